@@ -1,0 +1,1 @@
+"""Routers decide which of a person's topics a message is about."""
