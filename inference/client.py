@@ -1,0 +1,136 @@
+"""A chat client for any OpenAI-compatible endpoint."""
+
+import json
+import threading
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, Literal
+
+if TYPE_CHECKING:
+    from openai import APIStatusError
+    from openai.types.chat import ChatCompletionMessageParam
+
+MAX_DETAIL_CHARACTERS = 300
+
+
+class InferenceError(Exception):
+    """The model gave no usable reply. The message is fit to show and never holds the key."""
+
+
+@dataclass(frozen=True)
+class Endpoint:
+    base_url: str
+    model: str
+    api_key: str = field(default="", repr=False)
+
+
+@dataclass(frozen=True)
+class Message:
+    role: Literal["system", "user", "assistant"]
+    content: str
+
+
+@dataclass(frozen=True)
+class Usage:
+    calls: int = 0
+    input_tokens: int = 0
+    output_tokens: int = 0
+
+    def __add__(self, other: "Usage") -> "Usage":
+        return Usage(
+            self.calls + other.calls,
+            self.input_tokens + other.input_tokens,
+            self.output_tokens + other.output_tokens,
+        )
+
+
+@dataclass(frozen=True)
+class Reply:
+    text: str
+    usage: Usage
+
+
+class ChatClient:
+    """Safe to share between threads. ``usage`` is the total of every reply so far."""
+
+    def __init__(self, endpoint: Endpoint, *, timeout: float = 30, retries: int = 2) -> None:
+        # The SDK is slow to import, and most installations never call a model.
+        import openai
+
+        self.endpoint = endpoint
+        self.usage = Usage()
+        self._timeout = timeout
+        self._meter = threading.Lock()
+        key = endpoint.api_key.strip()
+        # An HTTP library would refuse these with an error that quotes the header.
+        if not (key.isascii() and key.isprintable()):
+            raise InferenceError("The model's API key has a line break or a non-ASCII character.")
+        if not endpoint.base_url.lower().startswith(("http://", "https://")):
+            raise InferenceError("The model's base URL must start with http:// or https://.")
+        try:
+            self._sdk = openai.OpenAI(
+                base_url=endpoint.base_url,
+                # Left empty, the SDK would send OPENAI_API_KEY to whichever server this is.
+                api_key=key or "none",
+                timeout=timeout,
+                max_retries=retries,
+            )
+        except Exception:
+            raise InferenceError("The model's base URL is not a valid address.") from None
+
+    def complete(self, messages: Sequence[Message]) -> Reply:
+        """Raises InferenceError. Sampling is left to the server, as some models refuse settings."""
+        import openai
+
+        name = f"The model {self.endpoint.model!r} at {self._sdk.base_url.host}"
+        # "from None" throughout: the SDK's errors carry the request, and so the key.
+        try:
+            completion = self._sdk.chat.completions.create(
+                model=self.endpoint.model, messages=[_for_sdk(message) for message in messages]
+            )
+        except openai.APITimeoutError:
+            raise InferenceError(f"{name} did not answer in {self._timeout:g} seconds.") from None
+        except openai.APIConnectionError:
+            raise InferenceError(f"{name} cannot be reached.") from None
+        except openai.APIStatusError as error:
+            raise InferenceError(f"{name} {self._refusal(error)}") from None
+        except (openai.OpenAIError, json.JSONDecodeError):
+            raise InferenceError(f"{name} did not send a chat completion.") from None
+
+        # The SDK does not validate replies, so any part may be missing or of another type.
+        counts = getattr(completion, "usage", None)
+        usage = Usage(1, _count(counts, "prompt_tokens"), _count(counts, "completion_tokens"))
+        with self._meter:
+            self.usage += usage
+        try:
+            text = completion.choices[0].message.content
+        except (AttributeError, LookupError, TypeError):
+            raise InferenceError(f"{name} did not send a chat completion.") from None
+        return Reply(text if isinstance(text, str) else "", usage)
+
+    def close(self) -> None:
+        self._sdk.close()
+
+    def _refusal(self, error: "APIStatusError") -> str:
+        status = error.status_code
+        # Servers quote part of a rejected key, so their words are left out here.
+        if status in (401, 403):
+            return f"refused the API key (HTTP {status})."
+        detail = str(error.body.get("message", "")) if isinstance(error.body, dict) else ""
+        if key := self.endpoint.api_key.strip():
+            detail = detail.replace(key, "[key]")
+        detail = " ".join(detail.split())[:MAX_DETAIL_CHARACTERS]
+        return f"answered HTTP {status}" + (f": {detail}" if detail else ".")
+
+
+def _count(counts: object, name: str) -> int:
+    value = getattr(counts, name, 0)
+    return value if isinstance(value, int) else 0
+
+
+def _for_sdk(message: Message) -> "ChatCompletionMessageParam":
+    if message.role == "system":
+        return {"role": "system", "content": message.content}
+    if message.role == "user":
+        return {"role": "user", "content": message.content}
+    return {"role": "assistant", "content": message.content}
