@@ -1,0 +1,189 @@
+"""From a message and its scores to the topics that a person answers."""
+
+import functools
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from stakeholders.routing import cues
+from stakeholders.routing.base import Exchange, Routing
+from stakeholders.routing.encoder import Array
+from stakeholders.routing.message import Message, Question, read_message, tidy
+from stakeholders.routing.patterns import gates_met
+from stakeholders.routing.scoring import Scorer
+from stakeholders.routing.words import length, words
+from stakeholders.script import Person
+
+MAX_QUESTIONS = 8
+MAX_EVIDENCE_WORDS = 40
+SHORTEST_SENTENCE = 3
+
+# All on the scorer's scale, where zero is good enough to answer.
+FACT_MARGIN = 0.1
+UNSURE_BELOW = 0.5
+CONTEXT_DISCOUNT = 0.45
+EXTRA_TOPIC = 0.0
+CLEAR = 0.5
+GATE_BONUS = 0.5
+
+
+@dataclass(frozen=True)
+class Match:
+    topic: int
+    score: float
+
+
+def _best(scores: Array) -> Match:
+    return Match(int(scores.argmax()), float(scores.max()))
+
+
+class Decision:
+    """The routing of one message."""
+
+    def __init__(
+        self, person: Person, scorer: Scorer, text: str, history: Sequence[Exchange]
+    ) -> None:
+        self._person = person
+        self._scorer = scorer
+        self._message = read_message(text)
+        self._previous = history[-1] if history else None
+        self._gates = gates_met(person, text)
+        self._hit = np.array([topic.id in self._gates for topic in person.topics])
+        self._strictness = FACT_MARGIN * np.array([bool(topic.facts) for topic in person.topics])
+        self._raw = functools.cache(scorer.scores)
+
+    def routing(self) -> Routing:
+        message = self._message
+        questions = _questions(message)
+        if not questions and not message.evidence:
+            return Routing(intent=message.courtesy or "unsure")
+        if self._is_keyword_list(questions):
+            return Routing()
+        honest = [question for question in questions if not cues.is_fishing(question.text)]
+        if questions and not honest:
+            return Routing()
+
+        matches = [match for question in honest for match in self._matches(question)]
+        if not matches or (message.evidence and max(match.score for match in matches) < 0):
+            matches += self._from_evidence(honest)
+        lead = max(matches, key=lambda match: match.score)
+        topics = dict.fromkeys(
+            self._person.topics[match.topic].id
+            for match in matches
+            if match.score >= (0 if match is lead else EXTRA_TOPIC)
+        )
+        if topics:
+            return Routing(tuple(topics), self._gates)
+        unclear = (
+            all(cues.is_vague(question.text) for question in honest) and not message.statements
+        )
+        unsure = unclear or lead.score >= -UNSURE_BELOW
+        return Routing((), self._gates, "unsure" if unsure else "question")
+
+    def _scores(self, text: str) -> Array:
+        scores = self._raw(text) - self._strictness
+        # A keyword that happens to satisfy a gate's pattern is not a question about it.
+        if self._is_bare():
+            return np.where(self._hit, np.minimum(scores, -UNSURE_BELOW), scores)
+        return scores + GATE_BONUS * self._hit
+
+    def _is_bare(self) -> bool:
+        message = self._message
+        prose = " ".join((*message.statements, *(question.text for question in message.questions)))
+        if message.evidence:
+            return not prose
+        return length(prose) < SHORTEST_SENTENCE or (
+            not re.search(r"\d", prose) and bool(cues.bare_words(prose))
+        )
+
+    def _is_keyword_list(self, questions: Sequence[Question]) -> bool:
+        texts = [question.text for question in questions]
+        if len(texts) >= 3 and sum(length(text) for text in texts) < 2 * len(texts):
+            return True
+        for text in texts:
+            bare = cues.bare_words(text)
+            if len(bare) >= 3 or cues.is_enumeration(text):
+                named = self._scorer.topics_named(bare or words(text))
+                if (named >= 3 and (len(bare) != 4 or named == 4)) or (
+                    len(bare) >= 7 and named >= 2
+                ):
+                    return True
+        return False
+
+    def _matches(self, question: Question) -> list[Match]:
+        if halves := self._split(question):
+            return halves
+        alone = _best(self._scores(question.text))
+        if alone.score >= CLEAR and not cues.is_vague(question.text):
+            return [alone]
+        match = max((alone, *self._in_context(question)), key=lambda match: match.score)
+        if cues.is_follow_up(question.text) and self._stands_first(question):
+            if cues.is_vague(question.text) and match is alone and alone.score < CLEAR:
+                match = Match(alone.topic, min(alone.score, -UNSURE_BELOW))
+            if match.score < 0:
+                return [self._follow_up(question) or match]
+        return [match]
+
+    def _stands_first(self, question: Question) -> bool:
+        """Anywhere else in a message, "why is that?" refers to the message itself."""
+        message = self._message
+        first = not message.questions or question is message.questions[0]
+        return first and length(" ".join(question.context)) <= 2 * SHORTEST_SENTENCE
+
+    def _split(self, question: Question) -> list[Match]:
+        """Two subjects joined by "and", or by a full stop in a message that has no question."""
+        parts = (
+            self._message.statements
+            if not self._message.questions and len(self._message.statements) > 1
+            else re.split(r"\band\b|\bas well as\b|以及", question.text)
+        )
+        if not 2 <= len(parts) <= 4:
+            return []
+        found = (_best(self._scores(part)) for part in parts if not cues.is_vague(part))
+        clear = [match for match in found if match.score >= CLEAR]
+        return clear if len({match.topic for match in clear}) > 1 else []
+
+    def _in_context(self, question: Question) -> Iterator[Match]:
+        if not question.context:
+            return
+        # A question with its own subject may have left the context behind.
+        discount = 0 if cues.points_back(question.text) else CONTEXT_DISCOUNT
+        for context in {question.context, question.context[-1:]}:
+            yield _best(self._scores(" ".join((*context, question.text))) - discount)
+
+    def _earlier_topics(self) -> Array:
+        routed = self._previous.topics if self._previous else ()
+        return np.array([topic.id in routed for topic in self._person.topics])
+
+    def _follow_up(self, question: Question) -> Match | None:
+        earlier = self._earlier_topics()
+        if not (self._previous and earlier.any()):
+            return None
+        together = _best(self._scores(f"{tidy(self._previous.question)} {question.text}"))
+        if together.score >= CLEAR and earlier.sum() == 1:
+            return together
+        # Otherwise the subject has not changed. Among several, it is the closest.
+        return Match(_best(np.where(earlier, self._raw(question.text), -np.inf)).topic, 0)
+
+    def _from_evidence(self, questions: Sequence[Question]) -> list[Match]:
+        """For a question that only makes sense with what was pasted beside it."""
+        asked = " ".join(question.text for question in questions)
+        pasted = " ".join(list(dict.fromkeys(words(self._message.evidence)))[:MAX_EVIDENCE_WORDS])
+        scores = self._scores(f"{asked} {pasted}")
+        if not asked:
+            # Evidence with no word of its own answers a request for it, or asks nothing.
+            wanted = self._hit & self._earlier_topics()
+            return [Match(_best(wanted).topic, 0) if wanted.any() else Match(0, -UNSURE_BELOW)]
+        if not any(cues.points_back(question.text) for question in questions):
+            return [_best(scores - CONTEXT_DISCOUNT)]
+        if self._hit.any() and any(cues.is_about_the_paste(q.text) for q in questions):
+            return [Match(_best(np.where(self._hit, scores, -np.inf)).topic, 0)]
+        return [_best(scores)]
+
+
+def _questions(message: Message) -> tuple[Question, ...]:
+    if message.questions or not message.statements:
+        return message.questions[:MAX_QUESTIONS]
+    return (Question(" ".join(message.statements)),)

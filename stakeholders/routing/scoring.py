@@ -1,0 +1,136 @@
+"""How strongly one question points at each of a person's topics."""
+
+import math
+from collections import defaultdict
+from collections.abc import Iterable
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+
+from stakeholders.routing.background import ELSEWHERE, FISHING
+from stakeholders.routing.classifier import KernelClassifier, LetterIndex
+from stakeholders.routing.encoder import Array, Encoder, unit
+from stakeholders.routing.lessons import Lessons
+from stakeholders.routing.message import is_question
+from stakeholders.routing.spelling import Speller
+from stakeholders.routing.words import content_words, length
+
+GENERIC = FISHING + ELSEWHERE
+# A line this similar to one of a topic's questions may belong to it, so it is not taught as "none".
+GENERIC_CLASH = 0.6
+DECOY_CLASH = 0.75
+LETTER_SHARE = 0.2
+# Directions in which one topic's questions vary by this much count for half.
+PHRASING_VARIANCE = 0.02
+PENALTY = 1e-3
+NEAREST_NONE = 3
+
+
+@dataclass(frozen=True)
+class Weights:
+    """What is added to a topic's log probability. Chosen on the benchmark's tuning part."""
+
+    offset: float
+    nearness: float
+    terse: float
+    log_length: float
+    few_examples: float
+
+
+WITH_MODEL = Weights(offset=0.85, nearness=1.0, terse=0.6, log_length=0.22, few_examples=0.5)
+WORDS_ONLY = Weights(offset=1.0, nearness=1.0, terse=0.4, log_length=0.22, few_examples=0.5)
+
+
+@dataclass(frozen=True)
+class Model:
+    encoder: Encoder
+    folder: Path
+
+
+class Scorer:
+    """Learns one person's topics. Never changed afterwards, so threads may share it."""
+
+    def __init__(self, lessons: Lessons, model: Model | None) -> None:
+        self._model = model
+        self._weights = WITH_MODEL if model else WORDS_ONLY
+        labelled = lessons.labelled()
+        authored = [*(line for line, _ in labelled), *lessons.not_about]
+        decoys = lessons.decoys() if model else []
+        lines = [*authored, *decoys, *GENERIC]
+        none = len(lessons.topics)
+        labels = np.array([label for _, label in labelled] + [none] * (len(lines) - len(labelled)))
+        self._examples = np.array([len(topic.questions) for topic in lessons.topics])
+        asked = int(self._examples.sum())
+        members = np.eye(none)[labels[:asked]]
+
+        self._speller = Speller(authored, model.encoder.vocabulary if model else ())
+        self._letters = LetterIndex(lines, content_only=model is None)
+        similar = plain = self._letters.among_lines()
+        if model:
+            parts = (authored + decoys, GENERIC)
+            vectors = np.vstack([model.encoder.encode_cached(p, model.folder) for p in parts])
+            plain = vectors @ vectors.T
+            self._damping = _damp_phrasing(vectors[:asked], members)
+            self._vectors = unit(vectors @ self._damping)
+            similar = _blend(self._vectors @ self._vectors.T, similar)
+
+        limits = np.repeat(
+            [np.inf, DECOY_CLASH, GENERIC_CLASH], [len(authored), len(decoys), len(GENERIC)]
+        )
+        self._kept = plain[:, :asked].max(axis=1) < limits
+        self._is_none = labels[self._kept] == none
+        self._classifier = KernelClassifier(
+            similar[np.ix_(self._kept, self._kept)], labels[self._kept], PENALTY
+        )
+        spread = (members * (similar[:asked, :asked] @ members)).sum(axis=0)
+        self._centres = members / np.sqrt(np.maximum(spread, 1e-9))
+
+        self._users: defaultdict[str, set[int]] = defaultdict(set)
+        for line, label in labelled[:asked]:
+            for word in content_words(line):
+                self._users[word].add(label)
+
+    def scores(self, text: str) -> Array:
+        """One for each topic, on the scale of a log probability. Zero is good enough to answer."""
+        text = self._speller.correct(text)
+        similar = self._letters.similarities(text)
+        if self._model:
+            vector = unit(self._model.encoder.encode([text])[0] @ self._damping)
+            similar = _blend(self._vectors @ vector, similar)
+        similar = similar[self._kept]
+
+        # A classifier must put its belief somewhere, even when nothing it knows is close.
+        nearness = similar[: len(self._centres)] @ self._centres
+        nearness -= np.sort(similar[self._is_none])[-NEAREST_NONE:].mean()
+        # Notes and long sentences both resemble the examples less than a plain question does.
+        size = length(text)
+        terse = 2 <= size <= 4 and not is_question(text.rstrip("?"))
+        weights = self._weights
+        scores: Array = (
+            self._classifier.log_probabilities(similar)[:-1]
+            + weights.offset
+            + weights.nearness * nearness
+            + weights.terse * terse
+            + weights.log_length * math.log(min(max(size, 4), 30) / 8)
+            + weights.few_examples / self._examples
+        )
+        return scores
+
+    def topics_named(self, words: Iterable[str]) -> int:
+        """How many topics have one of these words to themselves."""
+        users = (self._users.get(word, ()) for word in words)
+        return len({label for labels in users if len(labels) == 1 for label in labels})
+
+
+def _blend(by_meaning: Array, by_letters: Array) -> Array:
+    return (1 - LETTER_SHARE) * by_meaning + LETTER_SHARE * by_letters
+
+
+def _damp_phrasing(vectors: Array, members: Array) -> Array:
+    """A map that shrinks the ways in which questions on the same topic differ."""
+    means = members.T @ vectors / members.sum(axis=0)[:, None]
+    deviations = vectors - members @ means
+    variances, directions = np.linalg.eigh(deviations.T @ deviations / len(vectors))
+    damping: Array = (directions / np.sqrt(1 + variances / PHRASING_VARIANCE)).astype(np.float32)
+    return damping
