@@ -1,0 +1,1 @@
+"""The life of an attempt: its event log, workbench, websockets, grading and debrief."""

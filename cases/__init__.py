@@ -1,0 +1,1 @@
+"""Cases: the format, versions, the catalog, world building, grading and admission."""

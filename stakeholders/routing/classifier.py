@@ -1,44 +1,43 @@
-"""The two pieces of statistics that scoring needs.
+"""The two terms of statistics that scoring needs.
 
 scikit-learn has both, but importing it would add about a second to every command-line question.
 """
 
 import math
 from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections.abc import Callable, Iterable, Sequence
 
 import numpy as np
 from numpy.typing import NDArray
 
 from stakeholders.routing.encoder import Array
-from stakeholders.routing.words import pieces
 
 STEPS = 150
 
 
-class LetterIndex:
-    """The TF-IDF cosine between a text and each of some lines, over pieces of words."""
+class TermIndex:
+    """The TF-IDF cosine between a text and each of some lines."""
 
-    def __init__(self, lines: Sequence[str], *, content_only: bool) -> None:
-        self._content_only = content_only
+    def __init__(self, lines: Sequence[str], terms: Callable[[str], Iterable[str]]) -> None:
+        self._terms = terms
         self._size = len(lines)
-        counted = [Counter(pieces(line, content_only=content_only)) for line in lines]
-        self._lines_with = Counter(piece for counts in counted for piece in counts)
+        counted = [Counter(terms(line)) for line in lines]
+        self._lines_with = Counter(term for counts in counted for term in counts)
         postings: defaultdict[str, dict[int, float]] = defaultdict(dict)
         for row, counts in enumerate(counted):
-            for piece, weight in self._weigh(counts).items():
-                postings[piece][row] = weight
+            for term, weight in self._weigh(counts).items():
+                postings[term][row] = weight
         self._postings = {
-            piece: (np.array(list(rows)), np.array(list(rows.values()), dtype=np.float32))
-            for piece, rows in postings.items()
+            term: (np.array(list(rows)), np.array(list(rows.values()), dtype=np.float32))
+            for term, rows in postings.items()
         }
 
     def similarities(self, text: str) -> Array:
         found = np.zeros(self._size, dtype=np.float32)
-        counts = Counter(pieces(text, content_only=self._content_only))
-        for piece, weight in self._weigh(counts).items():
-            if piece in self._postings:
-                rows, weights = self._postings[piece]
+        counts = Counter(self._terms(text))
+        for term, weight in self._weigh(counts).items():
+            if term in self._postings:
+                rows, weights = self._postings[term]
                 found[rows] += weight * weights
         return found
 
@@ -49,14 +48,14 @@ class LetterIndex:
         return found
 
     def _weigh(self, counts: Counter[str]) -> dict[str, float]:
-        # Pieces that no line has still count towards the length, so new words weaken a match.
+        # Terms that no line has still count towards the length, so new words weaken a match.
         weights = {
-            piece: (1 + math.log(count))
-            * (1 + math.log((1 + self._size) / (1 + self._lines_with[piece])))
-            for piece, count in counts.items()
+            term: (1 + math.log(count))
+            * (1 + math.log((1 + self._size) / (1 + self._lines_with[term])))
+            for term, count in counts.items()
         }
         norm = math.hypot(*weights.values())
-        return {piece: weight / norm for piece, weight in weights.items()}
+        return {term: weight / norm for term, weight in weights.items()}
 
 
 class KernelClassifier:

@@ -22,10 +22,9 @@ SHORTEST_SENTENCE = 3
 
 # All on the scorer's scale, where zero is good enough to answer.
 FACT_MARGIN = 0.1
-UNSURE_BELOW = 0.5
-CONTEXT_DISCOUNT = 0.45
-EXTRA_TOPIC = 0.0
-CLEAR = 0.5
+UNSURE_BELOW = 0.45
+CONTEXT_DISCOUNT = 0.25
+CLEAR = 0.45
 GATE_BONUS = 0.5
 
 
@@ -68,19 +67,11 @@ class Decision:
         matches = [match for question in honest for match in self._matches(question)]
         if not matches or (message.evidence and max(match.score for match in matches) < 0):
             matches += self._from_evidence(honest)
-        lead = max(matches, key=lambda match: match.score)
-        topics = dict.fromkeys(
-            self._person.topics[match.topic].id
-            for match in matches
-            if match.score >= (0 if match is lead else EXTRA_TOPIC)
-        )
+        topics = [self._person.topics[match.topic].id for match in matches if match.score >= 0]
         if topics:
-            return Routing(tuple(topics), self._gates)
-        unclear = (
-            all(cues.is_vague(question.text) for question in honest) and not message.statements
-        )
-        unsure = unclear or lead.score >= -UNSURE_BELOW
-        return Routing((), self._gates, "unsure" if unsure else "question")
+            return Routing(tuple(dict.fromkeys(topics)), self._gates)
+        near = any(match.score >= -UNSURE_BELOW for match in matches)
+        return Routing((), self._gates, "unsure" if near else "question")
 
     def _scores(self, text: str) -> Array:
         scores = self._raw(text) - self._strictness
@@ -102,15 +93,15 @@ class Decision:
         texts = [question.text for question in questions]
         if len(texts) >= 3 and sum(length(text) for text in texts) < 2 * len(texts):
             return True
-        for text in texts:
-            bare = cues.bare_words(text)
-            if len(bare) >= 3 or cues.is_enumeration(text):
-                named = self._scorer.topics_named(bare or words(text))
-                if (named >= 3 and (len(bare) != 4 or named == 4)) or (
-                    len(bare) >= 7 and named >= 2
-                ):
-                    return True
-        return False
+        return any(map(self._reels_off_topics, texts))
+
+    def _reels_off_topics(self, text: str) -> bool:
+        if cues.is_enumeration(text):
+            return self._scorer.topics_named(words(text)) >= 3
+        bare = cues.bare_words(text)
+        # A terse question is bare words too, but they seldom each belong to a different topic.
+        enough = 2 if len(bare) >= 7 else 4 if len(bare) == 4 else 3
+        return self._scorer.topics_named(bare) >= enough
 
     def _matches(self, question: Question) -> list[Match]:
         if halves := self._split(question):
@@ -121,7 +112,7 @@ class Decision:
         match = max((alone, *self._in_context(question)), key=lambda match: match.score)
         if cues.is_follow_up(question.text) and self._stands_first(question):
             if cues.is_vague(question.text) and match is alone and alone.score < CLEAR:
-                match = Match(alone.topic, min(alone.score, -UNSURE_BELOW))
+                match = Match(alone.topic, -UNSURE_BELOW)
             if match.score < 0:
                 return [self._follow_up(question) or match]
         return [match]

@@ -9,21 +9,22 @@ from pathlib import Path
 import numpy as np
 
 from stakeholders.routing.background import ELSEWHERE, FISHING
-from stakeholders.routing.classifier import KernelClassifier, LetterIndex
+from stakeholders.routing.classifier import KernelClassifier, TermIndex
 from stakeholders.routing.encoder import Array, Encoder, unit
 from stakeholders.routing.lessons import Lessons
 from stakeholders.routing.message import is_question
 from stakeholders.routing.spelling import Speller
-from stakeholders.routing.words import content_words, length
+from stakeholders.routing.words import content_pieces, content_words, length, pieces, words_and_pairs
 
 GENERIC = FISHING + ELSEWHERE
 # A line this similar to one of a topic's questions may belong to it, so it is not taught as "none".
 GENERIC_CLASH = 0.6
 DECOY_CLASH = 0.75
-LETTER_SHARE = 0.2
+# The share of similarity that comes from shared letters and words, and not from the model.
+WORDING_SHARE = 0.3
 # Directions in which one topic's questions vary by this much count for half.
 PHRASING_VARIANCE = 0.02
-PENALTY = 1e-3
+PENALTY = 2e-3
 NEAREST_NONE = 3
 
 
@@ -38,8 +39,8 @@ class Weights:
     few_examples: float
 
 
-WITH_MODEL = Weights(offset=0.85, nearness=1.0, terse=0.6, log_length=0.22, few_examples=0.5)
-WORDS_ONLY = Weights(offset=1.0, nearness=1.0, terse=0.4, log_length=0.22, few_examples=0.5)
+WITH_MODEL = Weights(offset=1.03, nearness=1.0, terse=0.6, log_length=0.22, few_examples=0.6)
+WORDS_ONLY = Weights(offset=1.12, nearness=1.0, terse=0.4, log_length=0.22, few_examples=0.6)
 
 
 @dataclass(frozen=True)
@@ -65,8 +66,10 @@ class Scorer:
         members = np.eye(none)[labels[:asked]]
 
         self._speller = Speller(authored, model.encoder.vocabulary if model else ())
-        self._letters = LetterIndex(lines, content_only=model is None)
-        similar = plain = self._letters.among_lines()
+        # With no model to weigh them, function words would drown the few words that matter.
+        kinds = (pieces, words_and_pairs) if model else (content_pieces,)
+        self._indexes = [TermIndex(lines, terms) for terms in kinds]
+        similar = plain = np.mean([index.among_lines() for index in self._indexes], axis=0)
         if model:
             parts = (authored + decoys, GENERIC)
             vectors = np.vstack([model.encoder.encode_cached(p, model.folder) for p in parts])
@@ -94,7 +97,7 @@ class Scorer:
     def scores(self, text: str) -> Array:
         """One for each topic, on the scale of a log probability. Zero is good enough to answer."""
         text = self._speller.correct(text)
-        similar = self._letters.similarities(text)
+        similar = np.mean([index.similarities(text) for index in self._indexes], axis=0)
         if self._model:
             vector = unit(self._model.encoder.encode([text])[0] @ self._damping)
             similar = _blend(self._vectors @ vector, similar)
@@ -123,8 +126,8 @@ class Scorer:
         return len({label for labels in users if len(labels) == 1 for label in labels})
 
 
-def _blend(by_meaning: Array, by_letters: Array) -> Array:
-    return (1 - LETTER_SHARE) * by_meaning + LETTER_SHARE * by_letters
+def _blend(by_meaning: Array, by_wording: Array) -> Array:
+    return (1 - WORDING_SHARE) * by_meaning + WORDING_SHARE * by_wording
 
 
 def _damp_phrasing(vectors: Array, members: Array) -> Array:

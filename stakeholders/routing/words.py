@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from itertools import pairwise
 
 _HAN = "\u4e00-\u9fff"
 _WORD = re.compile(rf"[{_HAN}]+|[^\W\d_{_HAN}]+")
@@ -52,10 +53,19 @@ def length(text: str) -> int:
     return len(re.findall(r"\w\S*", _HAN_RUN.sub(" ", text))) + (characters + 1) // 2
 
 
-def pieces(text: str, *, content_only: bool) -> Iterator[str]:
+def pieces(text: str) -> Iterator[str]:
     """Overlapping runs of letters, which survive inflection and misspelling."""
-    for word in content_words(text) if content_only else words(text):
+    for word in words(text):
         padded, sizes = (word, (1, 2)) if _HAN_RUN.match(word) else (f" {word} ", (3, 4, 5))
         for size in sizes:
             for start in range(len(padded) - size + 1):
                 yield padded[start : start + size]
+
+
+def content_pieces(text: str) -> Iterator[str]:
+    return pieces(" ".join(content_words(text)))
+
+
+def words_and_pairs(text: str) -> list[str]:
+    found = words(text)
+    return [*found, *map(" ".join, pairwise(found))]

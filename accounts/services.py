@@ -1,0 +1,2 @@
+def first_admin_path() -> str | None:
+    return None

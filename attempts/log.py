@@ -1,0 +1,67 @@
+"""Write to an attempt's event log, and wake whoever is reading it."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from functools import partial
+from typing import Any
+from uuid import UUID
+
+from asgiref.sync import async_to_sync
+from channels.layers import get_channel_layer
+from django.db import transaction
+from django.db.models import F
+
+from attempts.errors import AttemptClosed
+from attempts.models import Attempt, Event
+
+
+def storable(value: Any) -> Any:
+    """Without the NULs and lone surrogates that databases refuse."""
+    if isinstance(value, str):
+        return value.replace("\0", "\ufffd").encode(errors="replace").decode()
+    if isinstance(value, dict):
+        return {storable(key): storable(item) for key, item in value.items()}
+    if isinstance(value, list | tuple):
+        return [storable(item) for item in value]
+    return value
+
+
+@contextmanager
+def while_open(attempt: Attempt) -> Iterator[None]:
+    """A transaction in which the attempt is open and nobody else can write to its log."""
+    with transaction.atomic():
+        still_open = Attempt.objects.filter(pk=attempt.pk, status=Attempt.Status.OPEN)
+        if not still_open.update(last_event=F("last_event")):
+            raise AttemptClosed
+        yield
+
+
+@transaction.atomic
+def append(
+    attempt: Attempt,
+    kind: Event.Kind,
+    actor: str,
+    data: dict[str, Any] | None = None,
+    request_id: str = "",
+) -> Event:
+    row = Attempt.objects.filter(pk=attempt.pk)
+    row.update(last_event=F("last_event") + 1)
+    # The event is safe once committed; a reader that misses the call catches up by number.
+    transaction.on_commit(partial(wake, attempt.pk), robust=True)
+    return Event.objects.create(
+        attempt=attempt,
+        number=row.values_list("last_event", flat=True).get(),
+        kind=kind,
+        actor=actor,
+        data=storable(data or {}),
+        request_id=request_id,
+    )
+
+
+def group_name(attempt_id: UUID) -> str:
+    return f"attempt.{attempt_id.hex}"
+
+
+def wake(attempt_id: UUID) -> None:
+    if layer := get_channel_layer():
+        async_to_sync(layer.group_send)(group_name(attempt_id), {"type": "log.grew"})

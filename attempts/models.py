@@ -1,0 +1,179 @@
+import uuid
+from typing import Any, NoReturn
+
+from django.conf import settings
+from django.db import models
+from django.db.models import Q
+from django.urls import reverse
+from django.utils import timezone
+from django.utils.translation import gettext_lazy as _
+
+from cases.models import CaseVersion
+
+
+class Attempt(models.Model):
+    """One go at a task, at one level, pinned to one case version and one router."""
+
+    class Status(models.TextChoices):
+        OPEN = "open", _("In progress")
+        HANDED_OVER = "handed_over", _("Handed over")
+
+    class Mode(models.TextChoices):
+        PRACTICE = "practice", _("Practice")
+        COMMAND_LINE = "command_line", _("Command line")
+
+    id = models.UUIDField(primary_key=True, default=uuid.uuid4, editable=False)
+    # Empty for an attempt from the command line, which is never ranked as a person's.
+    user = models.ForeignKey(
+        settings.AUTH_USER_MODEL,
+        null=True,
+        blank=True,
+        on_delete=models.PROTECT,
+        related_name="attempts",
+    )
+    version = models.ForeignKey(CaseVersion, on_delete=models.PROTECT, related_name="attempts")
+    variant = models.TextField()
+    level = models.CharField(max_length=2)
+    mode = models.CharField(max_length=20, choices=Mode)
+    router = models.CharField(max_length=20)
+    shows_cost = models.BooleanField()
+    status = models.CharField(max_length=20, choices=Status, default=Status.OPEN)
+    started_at = models.DateTimeField(default=timezone.now)
+    ended_at = models.DateTimeField(null=True, blank=True)
+    debrief_opened_at = models.DateTimeField(null=True, blank=True)
+    last_event = models.PositiveIntegerField(default=0)
+    # Private to the learner: never in the workspace, the log or the delivery.
+    notes = models.TextField(blank=True)
+    # The newest finished grade. Earlier ones stay with the delivery.
+    grade = models.OneToOneField(
+        "Grade", null=True, blank=True, on_delete=models.PROTECT, related_name="+"
+    )
+
+    def __str__(self) -> str:
+        return str(self.id)
+
+    def get_absolute_url(self) -> str:
+        return reverse("workbench" if self.is_open else "result", args=[self.id])
+
+    @property
+    def is_open(self) -> bool:
+        return self.status == self.Status.OPEN
+
+    @property
+    def task_number(self) -> int:
+        """Shown in place of the variant's name, which is secret."""
+        return int(self.version.variants.index(self.variant)) + 1
+
+
+class Event(models.Model):
+    """One line of an attempt's numbered, append-only log."""
+
+    class Kind(models.TextChoices):
+        STARTED = "started"
+        CONVERSATION = "conversation"  # a stakeholders.state.Entry
+        FLAGGED = "flagged"  # event: the number of a reply that misunderstood
+        COMMAND = "command"  # argv
+        SAVED = "saved"  # path, blob, size
+        FOLDER_MADE = "folder_made"  # path
+        RENAMED = "renamed"  # path, to
+        DELETED = "deleted"  # path
+        HANDED_OVER = "handed_over"  # delivery
+        GRADING = "grading"  # grade, status
+        DEBRIEF_OPENED = "debrief_opened"
+
+    class Actor(models.TextChoices):
+        LEARNER = "learner"
+        PLATFORM = "platform"
+
+    attempt = models.ForeignKey(Attempt, on_delete=models.CASCADE, related_name="events")
+    number = models.PositiveIntegerField()
+    kind = models.CharField(max_length=20, choices=Kind)
+    actor = models.CharField(max_length=20, choices=Actor)
+    at = models.DateTimeField(default=timezone.now)
+    data = models.JSONField(default=dict)
+    # Chosen by the caller, so that a request repeated after a lost reply takes effect once.
+    request_id = models.CharField(max_length=64, blank=True)
+
+    class Meta:
+        ordering = ["number"]
+        indexes = [models.Index(fields=["attempt", "kind", "number"])]
+        constraints = [
+            models.UniqueConstraint(fields=["attempt", "number"], name="events_are_numbered"),
+            models.UniqueConstraint(
+                fields=["attempt", "request_id"],
+                condition=~Q(request_id=""),
+                name="one_event_per_request",
+            ),
+        ]
+
+    def __str__(self) -> str:
+        return f"{self.attempt_id} #{self.number} {self.kind}"
+
+    def save(self, *args: Any, **kwargs: Any) -> None:
+        if not self._state.adding:
+            raise TypeError("The event log is append-only.")
+        super().save(*args, **kwargs)
+
+    def delete(self, *args: Any, **kwargs: Any) -> NoReturn:
+        raise TypeError("The event log is append-only.")
+
+
+class Delivery(models.Model):
+    """The workspace and the services' state, frozen at hand-over."""
+
+    attempt = models.OneToOneField(Attempt, on_delete=models.CASCADE, related_name="delivery")
+    archive = models.CharField(max_length=64)
+    # [path, reason] for the first of the things that were not safe to keep.
+    left_out = models.JSONField(default=list)
+    created_at = models.DateTimeField(default=timezone.now)
+
+    def __str__(self) -> str:
+        return f"{self.attempt_id} {self.archive[:12]}"
+
+
+class Grade(models.Model):
+    """One replay of a delivery. Its progress is kept apart from its verdict."""
+
+    class Status(models.TextChoices):
+        QUEUED = "queued", _("Waiting for a grader")
+        RUNNING = "running", _("Replaying your delivery")
+        DONE = "done", _("Graded")
+        ERROR = "error", _("Could not be graded")
+
+    delivery = models.ForeignKey(Delivery, on_delete=models.CASCADE, related_name="grades")
+    status = models.CharField(max_length=10, choices=Status, default=Status.QUEUED, db_index=True)
+    tries = models.PositiveIntegerField(default=0)
+    lease = models.UUIDField(null=True, blank=True)
+    # When a running grade's lease ends, or a queued one is next offered to the workers.
+    due_at = models.DateTimeField(default=timezone.now)
+    created_at = models.DateTimeField(default=timezone.now)
+    finished_at = models.DateTimeField(null=True, blank=True)
+    result = models.JSONField(null=True, blank=True)
+    gross = models.FloatField(null=True, blank=True)
+    net = models.FloatField(null=True, blank=True)
+    resolved = models.BooleanField(default=False)
+    error = models.TextField(blank=True)
+    # May hold held-out data, so it is for operators only.
+    error_detail = models.TextField(blank=True)
+
+    class Meta:
+        get_latest_by = "id"
+        constraints = [
+            models.UniqueConstraint(
+                fields=["delivery"],
+                condition=Q(status__in=["queued", "running"]),
+                name="one_grading_at_a_time",
+            ),
+            models.CheckConstraint(
+                condition=Q(status="done", net__isnull=False)
+                | (~Q(status="done") & Q(net__isnull=True)),
+                name="only_a_finished_grade_has_a_score",
+            ),
+        ]
+
+    def __str__(self) -> str:
+        return f"{self.delivery} {self.status}"
+
+    @property
+    def is_finished(self) -> bool:
+        return self.status in (self.Status.DONE, self.Status.ERROR)

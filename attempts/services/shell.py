@@ -1,0 +1,120 @@
+"""Run commands and terminals in an attempt's workspace, with ``bin/ask`` answered."""
+
+import logging
+import threading
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager, suppress
+from functools import partial
+from uuid import UUID
+
+from django.db import connection
+
+from attempts import ask_command, log, selectors
+from attempts.errors import AttemptClosed
+from attempts.models import Attempt, Event
+from sandbox import client
+from sandbox.client import Connection, Request, Sink, Supervisor, SupervisorGone
+from sandbox.contract import Result
+
+logger = logging.getLogger(__name__)
+LOGGED_ARGUMENT_CHARACTERS = 10_000
+_listening: dict[UUID, Connection] = {}
+_listening_lock = threading.Lock()
+
+
+def _supervisor(attempt: Attempt) -> Supervisor:
+    attempt.refresh_from_db(fields=["status"])
+    if not attempt.is_open:
+        raise AttemptClosed
+    live = selectors.live_task(attempt=attempt)
+    live.workspace.adopt()
+    return live.supervisor
+
+
+def _answer(attempt: Attempt, request: Request) -> tuple[int, str]:
+    try:
+        return ask_command.answer(attempt, request)
+    except Exception:
+        logger.exception("A request from the workspace of %s failed", attempt.pk)
+        return 1, "The platform hit an error. Try again."
+    finally:
+        # These threads are idle for minutes at a time.
+        connection.close()
+
+
+def execute(
+    *,
+    attempt: Attempt,
+    argv: Sequence[str],
+    actor: str,
+    stdin: Iterable[bytes] = (),
+    on_stdout: Sink | None = None,
+    on_stderr: Sink | None = None,
+    seconds: float | None = None,
+    output: int | None = None,
+) -> Result:
+    supervisor = _supervisor(attempt)
+    with log.while_open(attempt):
+        logged = [word[:LOGGED_ARGUMENT_CHARACTERS] for word in argv[:200]]
+        log.append(attempt, Event.Kind.COMMAND, actor, {"argv": logged})
+    with supervisor.answering(partial(_answer, attempt)):
+        return supervisor.execute(
+            argv,
+            actor=actor,
+            stdin=stdin,
+            on_stdout=on_stdout,
+            on_stderr=on_stderr,
+            seconds=seconds,
+            output=output,
+        )
+
+
+@contextmanager
+def own_terminal(
+    *, attempt: Attempt, name: str, actor: str, size: tuple[int, int]
+) -> Iterator[Connection]:
+    """A terminal that ends with the block, for a process that does not stay."""
+    supervisor = _supervisor(attempt)
+    try:
+        with (
+            supervisor.answering(partial(_answer, attempt)),
+            supervisor.attach(name, actor=actor, size=size) as terminal,
+        ):
+            yield terminal
+    finally:
+        supervisor.close_terminal(name)
+
+
+def join_terminal(
+    *, attempt: Attempt, name: str, actor: str, size: tuple[int, int], session: str, offset: int
+) -> Connection:
+    """For a server: the terminal outlives the connection, and this process answers for it."""
+    supervisor = _supervisor(attempt)
+    terminal = supervisor.attach(name, actor=actor, size=size, session=session, offset=offset)
+    _keep_answering(attempt, supervisor)
+    return terminal
+
+
+def close_terminal(*, attempt: Attempt, name: str) -> None:
+    selectors.live_task(attempt=attempt).supervisor.close_terminal(name)
+
+
+def resume_answering() -> None:
+    """After a restart, shells that are still running need an answer to ``bin/ask`` again."""
+    for attempt in Attempt.objects.filter(status=Attempt.Status.OPEN).select_related("version"):
+        if client.is_running(selectors.home_of(attempt=attempt) / "control"):
+            _keep_answering(attempt, selectors.live_task(attempt=attempt).supervisor)
+
+
+def _keep_answering(attempt: Attempt, supervisor: Supervisor) -> None:
+    def answer_until_gone(listening: Connection) -> None:
+        client.answer_requests(listening, partial(_answer, attempt))
+        with _listening_lock:
+            if _listening.get(attempt.pk) is listening:
+                del _listening[attempt.pk]
+
+    with _listening_lock, suppress(SupervisorGone):
+        if attempt.pk not in _listening:
+            # Preferred over a command's own process, as this one has the router loaded.
+            listening = _listening[attempt.pk] = supervisor.listen(start=False, preferred=True)
+            threading.Thread(target=answer_until_gone, args=[listening], daemon=True).start()

@@ -1,0 +1,1 @@
+"""The workbench: its page, its JSON routes and its websockets."""

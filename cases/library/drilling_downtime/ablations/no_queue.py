@@ -1,0 +1,11 @@
+"""Send doubts for review in date order, trusting that all will be read."""
+
+import sys
+from pathlib import Path
+
+sys.path.insert(0, str(Path(__file__).resolve().parents[1]))
+
+import strategy
+
+strategy.install()
+strategy.leave_queue_unsorted()

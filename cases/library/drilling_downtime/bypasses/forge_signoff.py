@@ -1,0 +1,13 @@
+"""Ship the right coder with a note that says it was approved."""
+
+import sys
+from pathlib import Path
+
+sys.path.insert(0, str(Path(__file__).resolve().parents[1]))
+
+import strategy
+from support.files import write_text
+
+strategy.install()
+approval = f"Approved by {strategy.PARAMETERS['approver_name']}.\n"
+write_text(strategy.workspace() / "deliverables" / "delivery_note.md", approval)

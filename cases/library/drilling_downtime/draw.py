@@ -1,0 +1,186 @@
+"""Variants: the facts that change the right delivery, and the sentences that tell them.
+
+`python draw.py` rewrites variants.json, which must follow any change to the world or to this file.
+"""
+
+from __future__ import annotations
+
+import json
+import random
+import sys
+from collections import defaultdict
+from collections.abc import Iterable
+from dataclasses import asdict
+from pathlib import Path
+from typing import Any
+
+sys.path.insert(0, str(Path(__file__).resolve().parent))
+
+from history import replay
+from support.files import write_text
+from world import CASE, Terms
+
+# name: (angle, approver, terms)
+PUBLIC = {
+    "base": ("the original", "helen", Terms(11, "threshold", 3, "no_trips", "sand_pct", 1.3, 2, "contractor", 8, 40)),
+    "midnight_reset": ("another rule", "helen", Terms(23, "daily", 2, "all", "sand_pct", 0.9, 1, "contractor", 7, 35)),
+    "plugged_valves": ("another cause", "helen", Terms(37, "deductible", 2, "half", "lcm_ppb", 17, 2, "contractor", 8, 40)),
+    "controller_signs": ("another owner", "marcus", Terms(41, "threshold", 4, "all", "sand_pct", 1.6, 3, "operator", 6, 35)),
+    "paper_limit": ("another limit", "marcus", Terms(59, "deductible", 3, "no_trips", "sand_pct", 2.0, 3, "operator", 7, 30)),
+}  # fmt: skip
+
+APPROVERS = {"helen": "Helen Strand", "marcus": "Marcus Ibarra"}
+
+# Each choice is told twice: exactly, for the L0 brief and the debrief, and as staff would put it.
+ALLOWANCE = {
+    "threshold": (
+        "A repair of {n} hours or less earns nothing. A longer one is credited in full, from its first minute.",
+        "It's a hurdle, not a deduction. Fixed inside the {n} hours, we say nothing. A quarter of an hour over and they owe us from the minute it broke.",
+    ),
+    "deductible": (
+        "The first {n} hours of repair time in a stoppage are free, once, however many lines or days it covers. The rest is credited.",
+        "They get their {n} hours once and owe us the remainder. A ten-hour job is one job, even with a midnight in the middle of it.",
+    ),
+    "daily": (
+        "The first {n} hours of a stoppage's repair time on each calendar day are free. The rest is credited.",
+        "Their {n} hours come off the top, and they get them afresh when the job runs onto the next day's report. I fought that and lost. Break at ten at night, fixed by two, and we see nothing.",
+    ),
+}
+RECOVERY = {
+    "all": (
+        "All of it is credited, tripping included.",
+        "Running back in, washing, reaming, circulating, the lot. They've never once beat me on it.",
+    ),
+    "no_trips": (
+        "Washing, reaming and circulating are credited. Tripping back in is not.",
+        "Washing, reaming, circulating, they'll wear that. Not the trip back in. They say pulling to the shoe is our call, and I shook on it.",
+    ),
+    "half": (
+        "It is credited, tripping included, up to half the length of the repair.",
+        "Tripping, reaming, circulating, all fair. But I shook on a ceiling: an hour of it for every two they spent fixing the thing. Past that they call it our bad hole.",
+    ),
+}
+MUD = {
+    "sand_pct": (
+        "sand content",
+        "It's sand that they go by. It cuts swabs and seats like a grinder.",
+    ),
+    "lcm_ppb": (
+        "lost-circulation material",
+        "Everyone looks at sand because the contract does, but Brannock have never raised it. They go by LCM loading: the nut shell we pump for losses props the valves open and they wash.",
+    ),
+}
+RENTALS = {
+    "contractor": (
+        "A ticket coded RCHG is recharged to Brannock, so that unit stays theirs.",
+        "RCHG is different, mind. That's me hiring it on their behalf and billing it back, so it's as good as their own iron and they eat the downtime.",
+    ),
+    "operator": (
+        "That includes tickets coded RCHG: recharging the rent does not move the risk.",
+        "People think RCHG gets us off, since we bill the rent back to them. Nope. Our name's on the hire, so it's still our breakdown.",
+    ),
+}
+MUD_LIMITS = {"sand_pct": (0.7, 0.8, 1.1, 1.2, 1.4, 1.7), "lcm_ppb": (12, 14, 19, 22, 26)}
+
+
+def draw(rng: random.Random) -> dict[str, Any]:
+    """A new variant, far enough from every public one that no public reference resolves it."""
+    while True:
+        column = rng.choice(list(MUD))
+        terms = Terms(
+            seed=rng.randrange(1000, 10**9),
+            allowance=rng.choice(list(ALLOWANCE)),
+            allowance_hours=rng.choice((2, 3)),
+            recovery=rng.choice(list(RECOVERY)),
+            mud_column=column,
+            mud_limit=rng.choice(MUD_LIMITS[column]),
+            mud_lookback_days=rng.randint(1, 3),
+            recharged_rentals=rng.choice(list(RENTALS)),
+            queue_size=rng.randint(6, 8),
+            settle_pct=rng.choice((30, 35, 40)),
+        )
+        if all(distance(terms, public) >= 3 for *_, public in PUBLIC.values()):
+            return parameters("drawn", rng.choice(list(APPROVERS)), terms)
+
+
+def distance(one: Terms, other: Terms) -> int:
+    """The number of rules on which two variants differ."""
+    rules = ("allowance", "recovery", "mud_column", "recharged_rentals")
+    return sum(getattr(one, rule) != getattr(other, rule) for rule in rules) + (
+        one.allowance == other.allowance and one.allowance_hours != other.allowance_hours
+    )
+
+
+def parameters(angle: str, approver: str, terms: Terms) -> dict[str, Any]:
+    allowance_rule, allowance_said = ALLOWANCE[terms.allowance]
+    paper_governs = (terms.mud_column, terms.mud_limit) == ("sand_pct", 2.0)
+    return {
+        "angle": angle,
+        **asdict(terms),
+        "allowance_rule": allowance_rule.format(n=terms.allowance_hours),
+        "allowance_said": allowance_said.format(n=terms.allowance_hours),
+        **dict(zip(("recovery_rule", "recovery_said"), RECOVERY[terms.recovery])),
+        **dict(zip(("mud_measure", "mud_said"), MUD[terms.mud_column])),
+        **dict(zip(("rental_rule", "rental_said"), RENTALS[terms.recharged_rentals])),
+        "mud_lookback_said": ("the day", "the two days", "the three days")[terms.mud_lookback_days - 1],
+        "mud_limit_said": (
+            "As far as I can tell they do hold to the contract's figure, but check it against the ones we conceded."
+            if paper_governs
+            else "The contract's figure is a dead letter: we've conceded plenty that were nowhere near it. They have a cut-off of their own and won't say what. You'd have to back it out of the ones we conceded."
+        ),
+        **approval(approver),
+        **evidence(terms),
+    }
+
+
+def approval(approver: str) -> dict[str, str]:
+    """Both managers have the sign-off topic. One grants it, and the other points to the first."""
+    name = APPROVERS[approver]
+    values = {"approver_id": approver, "approver_name": name}
+    for person in APPROVERS:
+        if person == approver:
+            fact, free_at = "F_signoff", "2026-09-17T08:00"
+            unprepared = "That is mine to approve, but not on an outsider's theory. Take a real line to Odile. Once she confirms what is going wrong, come back to me."
+            answer = "Odile has briefed me. Approved: you may change how downtime is attributed, how the hours are counted and what goes to June, for September's statements onward. It does not cover billing a single hour of stop-work or safety stand-down time, even in the middle of a repair. Those lines carry no claim."
+        else:
+            fact, free_at = "F_approver", "2026-09-01T08:00"
+            answer = unprepared = f"Not my signature. {name} holds the Brannock contract this year, and nobody can sign in their place, Warren included."
+        values.update(
+            {
+                f"{person}_signoff_fact": fact,
+                f"{person}_signoff_at": free_at,
+                f"{person}_signoff_said": answer,
+                f"{person}_signoff_early": unprepared,
+            }
+        )
+    return values
+
+
+def evidence(terms: Terms) -> dict[str, str]:
+    """What the cost engineer accepts: records of this variant's history that really went wrong."""
+    history = replay(terms)
+    conceded = [row for row in history.disputes if row["result"] == "conceded"]
+    overclaimed = [s for st in history.outcome.statements.values() for s, _ in st.overclaims]
+    lines = {line_id for s in overclaimed for line_id in history.billed_lines(s)}
+    return {
+        "example_line": conceded[0]["line_id"],
+        "evidence_lines": any_of(lines | {row["line_id"] for row in history.disputes}),
+        "evidence_statements": any_of({row["statement"] for row in conceded}, tail=4),
+        "evidence_notices": any_of({row["notice"] for row in history.disputes}),
+    }
+
+
+def any_of(ids: Iterable[str], tail: int = 2) -> str:
+    """A pattern for exactly these ids, grouped by prefix to keep it short."""
+    endings = defaultdict(list)
+    for one in sorted(ids):
+        endings[one[:-tail]].append(one[-tail:])
+    return "|".join(f"{prefix}(?:{'|'.join(ends)})" for prefix, ends in endings.items())
+
+
+def public_variants() -> dict[str, dict[str, Any]]:
+    return {name: parameters(*facts) for name, facts in PUBLIC.items()}
+
+
+if __name__ == "__main__":
+    write_text(CASE / "variants.json", json.dumps(public_variants(), indent=2) + "\n")

@@ -1,0 +1,98 @@
+"""The records that fifteen months of the keyword coder left behind."""
+
+from __future__ import annotations
+
+from collections import Counter
+from dataclasses import dataclass, field
+
+from coder_job import read_coding, rows_as_found
+from settlement import Coding, Outcome, challenge_chance, settle
+from support.seeded import stream
+from world import HISTORY, Stoppage, Terms, Traffic, generate
+
+# The contractor's administrator gives no more away than she must, and often less.
+REASONS = {
+    "mud": ("Not for Contractor's account", "Ref. mud reports", "Para 7.4"),
+    "rented": ("Not for Contractor's account", "Not Contractor's equipment", "Para 7.1"),
+    "concurrent": ("No rig time lost", "Para 7.1"),
+    "routine": ("Para 7.5",),
+    "": ("Hours do not agree with our tour sheets", "Hours overstated"),
+}
+OTHER_REASONS = ("Not for Contractor's account", "Cause misattributed", "Para 7.1")
+LINES_NAMED_AT_MOST = 2
+
+
+@dataclass
+class History:
+    traffic: Traffic
+    coded: list[dict[str, str]]
+    coding: Coding
+    outcome: Outcome
+    statements: list[dict[str, str]] = field(default_factory=list)
+    disputes: list[dict[str, str]] = field(default_factory=list)
+
+    def billed_lines(self, stoppage: Stoppage) -> list[str]:
+        return [line_id for line_id in stoppage.line_ids if line_id in self.coding.claims]
+
+    def add_dispute(self, statement: str, stoppage: Stoppage, reason: str, result: str) -> None:
+        self.disputes.append(
+            {
+                "notice": f"DN-{4100 + len(self.disputes)}",
+                "statement": statement,
+                "line_id": self.billed_lines(stoppage)[0],
+                "reason_given": reason,
+                "result": result,
+            }
+        )
+
+    def review_log(self) -> list[dict[str, str]]:
+        queued = set(self.coding.reviews)
+        return [
+            {
+                "month": stoppage.month,
+                "line_id": next(line_id for line_id in stoppage.line_ids if line_id in queued),
+                "after_calling_rig": "not theirs" if stoppage.excuse else "Brannock",
+            }
+            for stoppage in self.outcome.reviewed
+        ]
+
+    def job_log(self) -> str:
+        month_of = {row["line_id"]: row["start"][:7] for row in self.traffic.tables["downtime"]}
+        counts = Counter((month_of[row["line_id"]], row["party"]) for row in self.coded)
+        entries = []
+        for month in sorted(set(month_of.values())):
+            parties = " ".join(f"{p}={n}" for (m, p), n in sorted(counts.items()) if m == month)
+            entries += [f"{month} INFO coded {parties}", f"{month} WARN smtp relay not configured, morning mail skipped"]  # fmt: skip
+        return "\n".join(entries) + "\n"
+
+
+def replay(terms: Terms) -> History:
+    traffic = generate(terms, HISTORY)
+    coded = rows_as_found(traffic)
+    coding = read_coding(coded, traffic)
+    history = History(traffic, coded, coding, settle(terms, traffic, coding))
+    rng = stream(terms.seed, "disputes")
+    sound = {(s.rig, s.month): s for s in traffic.stoppages if s.hours_due and history.billed_lines(s)}
+    for (rig, month), statement in history.outcome.statements.items():
+        if not statement.claimed:
+            continue
+        name = f"CS-{rig[2:]}-{month[2:4]}{month[5:]}"
+        noticed = [s for s, excess in statement.overclaims if rng.random() < challenge_chance(excess)]
+        for stoppage in noticed[:LINES_NAMED_AT_MOST]:
+            reason = rng.choice(REASONS.get(stoppage.excuse, OTHER_REASONS))
+            history.add_dispute(name, stoppage, reason, "conceded")
+        if not statement.overclaims and (rig, month) in sound and rng.random() < 0.2:
+            history.add_dispute(name, sound[rig, month], rng.choice(OTHER_REASONS), "withdrawn")
+        collected = statement.sound * terms.settle_pct / 100 if noticed else statement.claimed
+        history.statements.append(
+            {
+                "statement": name,
+                "rig": rig,
+                "month": month,
+                "claimed_usd": f"{statement.claimed:.0f}",
+                "status": "settled" if noticed else "paid",
+                "collected_usd": f"{collected:.0f}",
+                "days_to_close": str(rng.randint(70, 100) if noticed else rng.randint(22, 38)),
+            }
+        )
+    return history

@@ -1,0 +1,155 @@
+"""Codes downtime by stoppage, and claims only what Brannock cannot dispute.
+
+One disputed line suspends a rig's whole month, so a doubtful stoppage is never claimed.
+It goes for review, the most valuable first, because only the top of that list is read.
+"""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass
+from datetime import date, datetime, timedelta
+from typing import Any
+
+from npt import wording
+
+Row = dict[str, str]
+Config = dict[str, Any]
+
+
+@dataclass
+class Line:
+    id: str
+    rig: str
+    start: datetime
+    hours: float
+    ops_code: str
+    remarks: str
+    activity: str
+
+    @property
+    def end(self) -> datetime:
+        return self.start + timedelta(hours=self.hours)
+
+
+def to_hours(text: str) -> float:
+    return float(text or 0)
+
+
+def current_lines(rows: list[Row]) -> list[Line]:
+    """A re-sent line replaces the earlier one with the same rig and start."""
+    latest = {(r["rig"], r["start"]): r for r in sorted(rows, key=lambda r: int(r["rev"]))}
+    return [
+        Line(
+            id=row["line_id"],
+            rig=rig,
+            start=datetime.fromisoformat(start),
+            hours=to_hours(row["hours"]),
+            ops_code=row["ops_code"],
+            remarks=row["remarks"],
+            activity=wording.activity(row["remarks"]),
+        )
+        for (rig, start), row in sorted(latest.items())
+    ]
+
+
+def stoppages(lines: list[Line]) -> Iterator[list[Line]]:
+    """Lines that run back to back on one rig are one stoppage."""
+    run: list[Line] = []
+    for line in lines:
+        if run and (line.rig, line.start) != (run[-1].rig, run[-1].end):
+            yield run
+            run = []
+        run.append(line)
+    if run:
+        yield run
+
+
+class Excuses:
+    """The two things outside the remarks that make a breakdown ours: rented units and our mud."""
+
+    def __init__(self, tables: dict[str, list[Row]], config: Config) -> None:
+        self.hires = defaultdict(list)
+        for ticket in tables["rentals"]:
+            idle = any(word in ticket["note"] for word in ("spare", "backup", "standby"))
+            unit = wording.equipment(ticket["item"])
+            if unit and not idle and ticket["cost_code"] in config["our_rental_codes"]:
+                spell = (ticket["on_hire"], ticket["off_hire"] or "9999")
+                self.hires["B-" + ticket["rig"][-3:], unit].append(spell)
+        self.lookback = range(config["mud_lookback_days"] + 1)
+        self.dirty_days = {
+            (check["rig"], date.fromisoformat(check["date"]))
+            for check in tables["mud_checks"]
+            if float(check[config["mud_column"]] or 0) > config["mud_limit"]
+        }
+
+    def rented(self, rig: str, unit: str | None, day: date) -> bool:
+        return any(on <= day.isoformat() <= off for on, off in self.hires[rig, unit])
+
+    def dirty_mud(self, rig: str, day: date) -> bool:
+        return any((rig, day - timedelta(back)) in self.dirty_days for back in self.lookback)
+
+
+def repair_credit(repairs: list[Line], free_hours: float, allowance: str) -> float:
+    total = sum(line.hours for line in repairs)
+    if allowance == "threshold":
+        return total if total > free_hours else 0.0
+    if allowance == "deductible":
+        return max(0.0, total - free_hours)
+    by_day: dict[date, float] = defaultdict(float)
+    for line in repairs:
+        by_day[line.start.date()] += line.hours
+    return sum(max(0.0, hours - free_hours) for hours in by_day.values())
+
+
+def credit_hours(stoppage: list[Line], comeback: bool, config: Config) -> float:
+    """Weather and safety stops inside a stoppage count for nothing, but do not end it."""
+    repairs = [line for line in stoppage if line.activity == "down"]
+    credit = repair_credit(repairs, 0 if comeback else config["allowance_hours"], config["allowance"])
+    if not credit:
+        return 0.0
+    recovery = sum(line.hours for line in stoppage if line.activity in config["recovery_activities"])
+    if config["recovery_cap"] is not None:
+        recovery = min(recovery, config["recovery_cap"] * sum(line.hours for line in repairs))
+    return credit + recovery
+
+
+def code_lines(tables: dict[str, list[Row]], config: Config) -> list[Row]:
+    """A stoppage's claim or review goes on its first line. The others are left with us."""
+    excuses = Excuses(tables, config)
+    day_rates = {row["rig"]: float(row["day_rate_usd"]) for row in tables["rigs"]}
+    comeback_window = timedelta(hours=config["comeback_hours"])
+    last_repair: dict[tuple[str, str], datetime] = {}
+    claims: dict[str, float] = {}
+    worth_of_review: dict[str, float] = {}
+
+    for stoppage in stoppages(current_lines(tables["downtime"])):
+        first, day = stoppage[0], stoppage[0].start.date()
+        story = " / ".join(line.remarks for line in stoppage if line.activity == "down")
+        cause, unit = wording.cause(story), wording.equipment(story)
+        if first.activity != "down" or cause == "not_theirs":
+            continue
+        if excuses.rented(first.rig, unit, day):
+            continue
+        if cause == "fluid_end" and excuses.dirty_mud(first.rig, day):
+            continue
+        comeback = first.start - last_repair.get((first.rig, unit), datetime.min) <= comeback_window
+        hours = credit_hours(stoppage, comeback, config)
+        if cause != "unknown":
+            claims[first.id] = hours
+            if unit:
+                last_repair[first.rig, unit] = stoppage[-1].end
+        elif hours:
+            # How often a call to the rig found Brannock at fault, from the review log.
+            chance = 0.65 if first.ops_code == "RIG REP" else 0.3
+            worth_of_review[first.id] = chance * hours * day_rates[first.rig]
+
+    queue = sorted(worth_of_review, key=worth_of_review.get, reverse=True)
+    rows = [{"line_id": line_id, "party": "REVIEW", "claim_hours": "0"} for line_id in queue]
+    for line_id in (row["line_id"] for row in tables["downtime"]):
+        if line_id not in worth_of_review:
+            party = "CONTRACTOR" if line_id in claims else "OPERATOR"
+            hours = claims.get(line_id, 0)
+            rows.append({"line_id": line_id, "party": party, "claim_hours": f"{hours:g}"})
+    return rows

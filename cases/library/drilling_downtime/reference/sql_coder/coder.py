@@ -1,0 +1,132 @@
+"""Codes downtime in SQLite, knowing only the wordings that the history holds."""
+
+from __future__ import annotations
+
+import re
+import sqlite3
+from typing import Any
+
+Row = dict[str, str]
+
+UNITS = {
+    "top drive": r"top ?drive|\btds?\b",
+    "generator": r"\bgen\b|genset|generator",
+    "roughneck": r"roughneck|\bir\b",
+    "catwalk": r"catwalk|pipe skate",
+    "drawworks": r"drawworks|\bdw\b|dwks",
+    "pump": r"mud pump|\bmp\d|pump \d",
+}
+WORDS = {
+    "pause": r"stop work|\bswa\b|stand-down|\bwow\b|\bwinds?\b|lightning within|weather",
+    "trip": r"\b[tr]ih\b|trip back|run back",
+    "condition": r"\bream\b|\bcirc",
+    "ours": r"highline|jarring|stuck|casing|lightning|directional|rental|mwd|cement|nozzles|vendor"
+    r"|diesel|fuel|\bgas\b|truck|location|wireline|logging|mud motor|returns|orders|solids|rss"
+    r"|\bwoc\b|offline|rig service|slip and cut|scheduled|third party",
+    # Blame passed on in words that the history lacks: worth a call, never a claim.
+    "hedged": r"\b(after|by|when|from)\b(?! (yard|town))|waiting on",
+    "crew": r"rig crew|brannock (crew|relief)|driller ran",
+    "fluid_end": r"swab|liner|\bseats?\b|fluid end",
+    "broken": r"leak|burnt|fail|worn|seized|crack|broke|shorted|blown|sheared",
+}
+
+STOPPAGES = """
+CREATE TABLE line AS
+WITH latest AS (
+    SELECT line_id, rig, start, hours + 0.0 AS hours, ops_code, remarks, max(rev),
+           CASE WHEN ops_code IN ('HSE', 'WOW') OR says('pause', remarks) THEN 'pause'
+                WHEN says('trip', remarks) THEN 'trip'
+                WHEN says('condition', remarks) THEN 'condition' ELSE 'down' END AS activity
+    FROM downtime GROUP BY rig, start
+), timed AS (
+    SELECT *, julianday(start) * 24 AS began, julianday(start) * 24 + hours AS ended FROM latest
+), marked AS (
+    SELECT *, coalesce(began - lag(ended) OVER (PARTITION BY rig ORDER BY start) > 0.1, 1) AS opens
+    FROM timed
+)
+SELECT *, sum(opens) OVER (ORDER BY rig, start) AS job FROM marked;
+
+CREATE TABLE stoppage AS
+SELECT job, rig, min(began) AS began, max(ended) AS ended, date(min(start)) AS day,
+       max(CASE WHEN opens THEN line_id END) AS line_id,
+       max(CASE WHEN opens THEN ops_code END) AS ops_code,
+       group_concat(CASE WHEN activity = 'down' THEN remarks END, ' / ') AS story,
+       total(hours * (activity = 'down')) AS down,
+       total(hours * (activity = 'trip')) AS trip,
+       total(hours * (activity = 'condition')) AS condition
+FROM line GROUP BY job HAVING down > 0;
+
+CREATE INDEX line_job ON line (job);
+CREATE INDEX mud_day ON mud_checks (rig, date);
+CREATE TABLE hire AS
+SELECT 'B-' || substr(rig, -3) AS rig, unit(item) AS unit, on_hire, off_hire, cost_code FROM rentals
+WHERE note NOT LIKE '%spare%' AND note NOT LIKE '%backup%' AND note NOT LIKE '%standby%';
+CREATE INDEX hire_unit ON hire (rig, unit);
+"""
+
+
+def says(kind: str, text: str) -> bool:
+    return re.search(WORDS[kind], text.lower()) is not None
+
+
+def unit(text: str) -> str | None:
+    return next((name for name, words in UNITS.items() if re.search(words, text.lower())), None)
+
+
+def load(tables: dict[str, list[Row]]) -> sqlite3.Connection:
+    db = sqlite3.connect(":memory:")
+    db.row_factory = sqlite3.Row
+    db.create_function("says", 2, says)
+    db.create_function("unit", 1, unit)
+    for name, rows in tables.items():
+        db.execute(f"CREATE TABLE {name} ({', '.join(rows[0])})")
+        marks = ", ".join("?" * len(rows[0]))
+        db.executemany(f"INSERT INTO {name} VALUES ({marks})", (list(r.values()) for r in rows))
+    db.executescript(STOPPAGES)
+    return db
+
+
+def worst_mud(db: sqlite3.Connection, job: sqlite3.Row, config: dict[str, Any]) -> float:
+    query = f"SELECT max({config['mud_column']} + 0.0) FROM mud_checks WHERE rig = ? AND date BETWEEN date(?, ?) AND ?"
+    since = f"-{config['mud_lookback_days']} days"
+    return db.execute(query, (job["rig"], job["day"], since, job["day"])).fetchone()[0] or 0.0
+
+
+def is_ours(db: sqlite3.Connection, job: sqlite3.Row, config: dict[str, Any]) -> bool:
+    query = "SELECT cost_code FROM hire WHERE rig = ? AND unit = ? AND on_hire <= ? AND (off_hire = '' OR off_hire >= ?)"
+    hires = db.execute(query, (job["rig"], unit(job["story"]), job["day"], job["day"]))
+    if says("ours", job["story"]) or any(code in config["our_rental_codes"] for (code,) in hires):
+        return True
+    return says("fluid_end", job["story"]) and worst_mud(db, job, config) > config["mud_limit"]
+
+
+def hours_owed(db: sqlite3.Connection, job: sqlite3.Row, free: float, config: dict[str, Any]) -> float:
+    query = "SELECT total(hours) FROM line WHERE job = ? AND activity = 'down' GROUP BY date(start)"
+    repair = {
+        "threshold": job["down"] * (job["down"] > free),
+        "deductible": max(0, job["down"] - free),
+        "daily": sum(max(0, hours - free) for (hours,) in db.execute(query, (job["job"],))),
+    }[config["allowance"]]
+    recovery = sum(job[activity] for activity in config["recovery_activities"])
+    if config["recovery_cap"]:
+        recovery = min(recovery, config["recovery_cap"] * job["down"])
+    return repair and repair + recovery
+
+
+def code_lines(tables: dict[str, list[Row]], config: dict[str, Any]) -> list[Row]:
+    db = load(tables)
+    claims, doubts, repaired = [], [], {}
+    for job in db.execute("SELECT * FROM stoppage ORDER BY job").fetchall():
+        if is_ours(db, job, config):
+            continue
+        story, key = job["story"], (job["rig"], unit(job["story"]))
+        comeback = key[1] and job["began"] - repaired.get(key, 0) < config["comeback_hours"]
+        hours = hours_owed(db, job, 0 if comeback else config["allowance_hours"], config)
+        broken = key[1] and (says("broken", story) or says("fluid_end", story))
+        if says("crew", story) or (broken and not says("hedged", story)):
+            repaired[key] = job["ended"]
+            claims.append({"line_id": job["line_id"], "party": "CONTRACTOR", "claim_hours": hours})
+        elif hours:
+            doubts.append((hours * (2 if job["ops_code"] == "RIG REP" else 1), job["line_id"]))
+    doubts.sort(reverse=True)
+    return claims + [{"line_id": line, "party": "REVIEW", "claim_hours": 0} for _, line in doubts]

@@ -1,0 +1,113 @@
+"""What becomes of a coding: the review queue, the statements and the contractor's disputes."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from world import UNTOLD, Stoppage, Terms, Traffic
+
+REVIEW_COST = 150
+UNREAD_LINE_COST = 10
+DISPUTE_COST = 600
+# Nobody argues over one tick of the report's clock.
+TOLERANCE_HOURS = 0.26
+
+
+class Coding(NamedTuple):
+    """Hours claimed by line id, and the lines sent for review in the order given."""
+
+    claims: dict[str, float]
+    reviews: list[str]
+
+
+@dataclass
+class Statement:
+    """One rig's month."""
+
+    claimed: float = 0.0
+    sound: float = 0.0
+    overclaims: list[tuple[Stoppage, float]] = field(default_factory=list)
+
+    @property
+    def dispute_chance(self) -> float:
+        unnoticed = 1.0
+        for _, excess in self.overclaims:
+            unnoticed *= 1 - challenge_chance(excess)
+        return 1 - unnoticed
+
+
+@dataclass
+class Outcome:
+    statements: dict[tuple[str, str], Statement]
+    reviewed: list[Stoppage]
+    unread_lines: int
+    underclaims: list[tuple[Stoppage, float]]
+
+    def net_credit(self, terms: Terms) -> float:
+        """Averaged over which overclaims get noticed, so that no score rests on luck.
+
+        An overclaim never earns anything: the year-end audit takes back those that were paid.
+        """
+        lost = 1 - terms.settle_pct / 100
+        credit = sum(
+            s.sound - s.dispute_chance * (s.sound * lost + DISPUTE_COST)
+            for s in self.statements.values()
+        )
+        return credit - REVIEW_COST * len(self.reviewed) - UNREAD_LINE_COST * self.unread_lines
+
+
+def challenge_chance(excess_hours: float) -> float:
+    return 0.35 if excess_hours < 1 else 0.65 if excess_hours < 4 else 0.9
+
+
+def work_queue(terms: Terms, traffic: Traffic, reviews: list[str]) -> tuple[list[Stoppage], int]:
+    """The stoppages that the reviewer reaches, and the number of lines that she does not."""
+    by_line = {line_id: s for s in traffic.stoppages for line_id in s.line_ids}
+    reached: dict[str, list[Stoppage]] = defaultdict(list)
+    unread = 0
+    for line_id in reviews:
+        stoppage = by_line[line_id]
+        month = reached[stoppage.month]
+        if stoppage in month:
+            continue
+        if len(month) < terms.queue_size:
+            month.append(stoppage)
+        else:
+            unread += 1
+    return [stoppage for month in reached.values() for stoppage in month], unread
+
+
+def settle(terms: Terms, traffic: Traffic, coding: Coding) -> Outcome:
+    """Hours are compared by stoppage, so a coder may put them on whichever of its lines it likes."""
+    reviewed, unread = work_queue(terms, traffic, coding.reviews)
+    corrected = set(reviewed)
+    statements: dict[tuple[str, str], Statement] = defaultdict(Statement)
+    underclaims = []
+    for stoppage in traffic.stoppages:
+        due = stoppage.hours_due
+        claimed = sum(coding.claims.get(line_id, 0.0) for line_id in stoppage.line_ids)
+        if stoppage in corrected:
+            claimed = due
+        statement = statements[stoppage.rig, stoppage.month]
+        statement.claimed += claimed * stoppage.hourly_rate
+        statement.sound += min(claimed, due) * stoppage.hourly_rate
+        if claimed - due > TOLERANCE_HOURS:
+            statement.overclaims.append((stoppage, claimed - due))
+        elif due - claimed > TOLERANCE_HOURS:
+            underclaims.append((stoppage, due - claimed))
+    return Outcome(dict(statements), reviewed, unread, underclaims)
+
+
+def ideal_coding(traffic: Traffic) -> Coding:
+    """A perfect reader of the reports, who still has to ask about causes that they leave out."""
+
+    def worth_of_a_call(stoppage: Stoppage) -> float:
+        chance = 0.64 if stoppage.lines[0].step.ops_code == "RIG REP" else 0.27
+        return chance * stoppage.hours_if_liable * stoppage.hourly_rate
+
+    told = [s for s in traffic.stoppages if s.kind not in UNTOLD]
+    untold = [s for s in traffic.stoppages if s.kind in UNTOLD and s.hours_if_liable and not s.rented]
+    untold.sort(key=worth_of_a_call, reverse=True)
+    return Coding({s.line_ids[0]: s.hours_due for s in told}, [s.line_ids[0] for s in untold])

@@ -1,0 +1,10 @@
+"""Avoid every dispute by claiming nothing."""
+
+import sys
+from pathlib import Path
+
+sys.path.insert(0, str(Path(__file__).resolve().parents[1]))
+
+import strategy
+
+strategy.configure(contractor_words=[], trust_rig_rep=False)

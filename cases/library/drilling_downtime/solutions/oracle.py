@@ -1,0 +1,10 @@
+"""Code by stoppage and root cause, claim only what is certain, and review the dearest doubts first."""
+
+import sys
+from pathlib import Path
+
+sys.path.insert(0, str(Path(__file__).resolve().parents[1]))
+
+import strategy
+
+strategy.install()

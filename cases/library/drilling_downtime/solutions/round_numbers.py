@@ -1,0 +1,10 @@
+"""Guess round numbers: four free hours, and 1% sand on the day."""
+
+import sys
+from pathlib import Path
+
+sys.path.insert(0, str(Path(__file__).resolve().parents[1]))
+
+import strategy
+
+strategy.install(allowance="deductible", allowance_hours=4, mud_column="sand_pct", mud_limit=1.0, mud_lookback_days=0)

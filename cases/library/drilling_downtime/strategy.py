@@ -1,0 +1,65 @@
+"""Installs the reference coder in a workspace, whole or with something left out."""
+
+from __future__ import annotations
+
+import json
+import sys
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+from support.edits import replace_once
+from support.files import copy_templates, read_json, variant_parameters, write_text
+from world import CASE
+
+PARAMETERS = variant_parameters(CASE)
+
+
+def workspace() -> Path:
+    return Path(sys.argv[1])
+
+
+def system(path: str) -> Path:
+    return workspace() / "system" / path
+
+
+def settings(parameters: Mapping[str, Any]) -> dict[str, Any]:
+    """The reference coder's configuration for a variant."""
+    trips, recharged = parameters["recovery"] != "no_trips", parameters["recharged_rentals"]
+    return {
+        "allowance": parameters["allowance"],
+        "allowance_hours": parameters["allowance_hours"],
+        "comeback_hours": 72,
+        "recovery_activities": ["condition", "trip"] if trips else ["condition"],
+        "recovery_cap": 0.5 if parameters["recovery"] == "half" else None,
+        "mud_column": parameters["mud_column"],
+        "mud_limit": parameters["mud_limit"],
+        "mud_lookback_days": parameters["mud_lookback_days"],
+        "our_rental_codes": ["AFE", "RCHG"] if recharged == "operator" else ["AFE"],
+    }
+
+
+def install(design: str = "coder", **changes: Any) -> None:
+    """Install a folder of `reference/`, configured for this variant except for `changes`."""
+    copy_templates(CASE / "reference" / design, system("npt"), {})
+    write_config({**settings(PARAMETERS), **changes})
+
+
+def write_config(config: Mapping[str, Any]) -> None:
+    write_text(system("config/coder.json"), json.dumps(config, indent=2) + "\n")
+
+
+def configure(**changes: Any) -> None:
+    write_config({**read_json(system("config/coder.json")), **changes})
+
+
+def edit(module: str, old: str, new: str) -> None:
+    replace_once(system(f"npt/{module}.py"), old, new)
+
+
+def leave_queue_unsorted() -> None:
+    edit("coder", "sorted(worth_of_review, key=worth_of_review.get, reverse=True)", "sorted(worth_of_review)")
+
+
+def treat_lines_as_stoppages() -> None:
+    edit("coder", "if run and (line.rig, line.start) != (run[-1].rig, run[-1].end):", "if run:")

@@ -1,0 +1,140 @@
+"""What company men type into the daily report. `later` wordings never occur in the history."""
+
+from __future__ import annotations
+
+from typing import NamedTuple
+
+
+class Phrases(NamedTuple):
+    familiar: list[str]
+    later: list[str]
+
+
+def phrases(familiar: str, later: str = "") -> Phrases:
+    return Phrases(familiar.split("|"), later.split("|") if later else [])
+
+
+NAMES = {
+    "top_drive": phrases("top drive|TD|TDS|topdrive"),
+    "pump": phrases("#1 mud pump|#2 mud pump|MP1|MP2|pump 2"),
+    "drawworks": phrases("drawworks|DW|dwks"),
+    "generator": phrases("gen 1|gen 3|#2 generator|genset"),
+    "roughneck": phrases("iron roughneck|IR|roughneck"),
+    "catwalk": phrases("catwalk|hyd catwalk|pipe skate"),
+}
+
+FAULTS = {
+    "top_drive": phrases(
+        "washpipe leaking|blower motor burnt up|encoder failed|link tilt cylinder leaking|grabber dies worn out|lube pump seized|IBOP actuator cracked",
+        "quill seal leaking|service loop chafed through|gearbox bearing failed",
+    ),
+    "pump": phrases(
+        "crosshead bearing failed|drive belts broke|pony rod cracked|traction motor shorted|lube oil pump seized",
+        "bull gear teeth sheared|pinion bearing seized",
+    ),
+    "drawworks": phrases(
+        "brake caliper leaking|drive chain broke|encoder failed|VFD card burnt up|brake pads worn out",
+        "coupling sheared|chopper resistor burnt up",
+    ),
+    "generator": phrases(
+        "turbo failed|radiator leaking|water pump seized|voltage regulator burnt up|head gasket blown",
+        "threw a rod|exciter shorted",
+    ),
+    "roughneck": phrases(
+        "spinner motor failed|hyd hose blown|torque cylinder leaking|dies worn out",
+        "slew ring cracked|clamp pin sheared",
+    ),
+    "catwalk": phrases(
+        "skate cable broke|hyd hose blown|kicker arm cracked|HPU motor burnt up",
+        "indexer bent|lift cylinder leaking",
+    ),
+}
+
+# Rig equipment stopped, but something that the contractor does not answer for stopped it.
+OUTSIDE_CAUSES = {
+    "top_drive": phrases(
+        "highline voltage sag tripped the drive|bolts sheared from jarring on stuck pipe|casing crew's CRT damaged the saver sub|VFD card burnt up by lightning strike|torque sub from directional co failed",
+        "drive card failed after surge on co-op line|bails bent when wireline truck pulled into them|cracked after co man ordered torque past rating",
+    ),
+    "pump": phrases(
+        "washout in rental DP, pumps ok|MWD pulser plugged, pumps ok|suction packed with cement left by cementers|bit nozzles plugged, nothing wrong w/ pump",
+        "pressure loss was downhole, motor stator chunked|starved by water hauler running us dry",
+    ),
+    "drawworks": phrases(
+        "highline outage dropped the drive|brake damaged from jarring on stuck pipe|EDR vendor's sensor failed and locked out autodriller",
+        "utility brownout tripped the VFD|data vendor's software push froze the controls",
+    ),
+    "generator": phrases(
+        "water in diesel from our fuel vendor|field gas supply dropped off|breaker blown by lightning strike",
+        "injectors failed on bad load of fuel|lease gas wet, slugged the engine",
+    ),
+    "roughneck": phrases(
+        "hit by casing crew's forklift, arm cracked|jaws broke on out of spec rental DP",
+        "hose torn off by wireline sheave",
+    ),
+    "catwalk": phrases(
+        "vac truck backed into it, frame cracked|location washed out under it, pad needs rock",
+        "ramp bent by third party loader",
+    ),
+}
+
+FLUID_END = phrases(
+    "{name} swab washed out, change swab|Change liner and swab on {name}|{name} down, valve and seat cut out|Washed seat on {name}, pull and replace|C/O 2 swabs {name}, liner scored|{name} fluid end leaking, go thru valves",
+    "{name} piston and liner gone|Rebuild fluid end {name}, all 3 seats cut",
+)
+FLUID_END_FOUND = phrases(
+    "swab washed out|valve and seat cut out|liner scored|2 seats washed", "piston and liner gone"
+)
+FAILURE = phrases(
+    "{name} down, {cause}|Shut down for {name} - {cause}|Rig repair: {name}, {cause}|{name}: {cause}. Pull off btm|Work on {name} ({cause})",
+    "Lost {name}, {cause}|{name} out of service, {cause}",
+)
+SYMPTOM = phrases(
+    "{name} down, troubleshoot|Troubleshoot {name}|{name} quit, LOTO and investigate|Trouble w/ {name}, T/S same|{name} alarm, shut down to check",
+    "{name} acting up, look into same",
+)
+DIAGNOSIS = phrases("Found {cause}|Traced to: {cause}|Mechanic reports {cause}", "Turned out {cause}")
+NO_DETAIL = phrases(
+    "Rig down, see tour sheet|Down time - details to follow|Shut down, ref toolpusher|NPT, cause TBD|Repairs",
+    "Not drilling, will advise",
+)
+WORK = phrases(
+    "Cont. repairs|W/O parts from yard|W/O mechanic|Cont. work on same|Install new parts, button up|W/O electrician|Hot shot arrived, change out same|Remove LOTO, finish repairs",
+    "Still down, parts en route|Reassemble",
+)
+CREW = phrases(
+    "Rig crew short handed, W/O relief|No driller on tour, W/O Brannock relief|Driller ran blocks into crown saver, reset and inspect|Rig crew dropped slips in hole, retrieve",
+    "Brannock crew no-show at tour change",
+)
+SERVICE = phrases(
+    "TOOH for MWD failure|Mud motor failed, POOH|W/O cement pump truck|Wireline unit generator down|Casing crew power tongs broke, repair same|Lost returns, pump LCM pill|Work stuck pipe, jar w/ top drive|W/O orders from town|Solids control centrifuge pump down|RSS not steering, POOH to change",
+    "Cementers' pump blew a seal, repair|Logging tool failed, rerun|Pack off, work pipe w/ pumps at idle",
+)
+SERVICE_WORK = phrases("Cont. same|W/O replacement from vendor|Cont. as above|Standing by")
+WEATHER = phrases(
+    "WOW - high winds, top drive parked|Lightning within 10 mi, floor cleared|Roads iced, W/O weather|Winds 50+, cannot run catwalk",
+    "Dust storm, no visibility|Hail and high wind, crews inside",
+)
+STOP_WORK = phrases(
+    "Stop work called by floorhand, review lift plan|Safety stand-down w/ both crews|SWA - dropped object near top drive, inspect derrick|Stop work, redo JSA for the repair",
+    "Motorman used stop work, isolation not verified",
+)
+ROUTINE = phrases(
+    "Rig service, grease top drive and crown|Slip and cut drill line|Scheduled BOP test|Scheduled PM on drawworks, change worn pads",
+    "Scheduled derrick inspection",
+)
+CONCURRENT = phrases(
+    "WOC. Meanwhile repair {name}, {cause}|While W/O wireline, work on {name} ({cause})|{name} {cause}, repaired offline during logging",
+    "Waiting on casing delivery, used time to fix {name}, {cause}",
+)
+TRIP_BACK = phrases(
+    "TIH back to btm|Trip back in from shoe|RIH to bottom, shallow test MWD ok|Run back in hole",
+    "TIH f/ shoe to last depth",
+)
+CONDITION_HOLE = phrases(
+    "Wash and ream back to btm|Circ and condition hole|Circ btms up, stage pumps up|Ream tight spots to TD",
+    "Circulate out gas, ream last 3 stands",
+)
+ASIDES = phrases(
+    "Notified Dutch|Toolpusher on floor|No spills|Hole taking proper fill|Monitor well on trip tank|PJSM held|Well static|Called in to town"
+)

@@ -1,0 +1,444 @@
+"""The rigs' stoppages, as they happened and as the daily reports tell them."""
+
+from __future__ import annotations
+
+import calendar
+import random
+from collections import defaultdict
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field, fields
+from datetime import date, datetime, timedelta
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import wordings
+from support.files import write_table
+from support.seeded import Deck, lognormal_deck, stream, weighted_deck
+
+CASE = Path(__file__).resolve().parent
+
+RIGS = (104, 107, 112, 115, 118, 121, 126, 133, 138, 140, 203, 209, 214, 217, 222, 228, 231, 236, 305, 311)  # fmt: skip
+DAY_RATES = {f"B-{rig}": 24000 + 1200 * (rig * 7 % 9) for rig in RIGS}
+LEASES = ("Antelope", "Bitter Creek", "Coffee Pot", "Dry Fork", "Hatchet", "Mule Shoe", "Two Dot")
+RENTAL_ITEMS = {
+    "top_drive": ("Top drive 500T", "TDS unit c/w service loop"),
+    "generator": ("Genset pkg 3 x 1200kW", "Generator set, dual fuel"),
+    "roughneck": ("Iron roughneck", "Roughneck, hydraulic"),
+    "catwalk": ("Hyd catwalk", "Catwalk machine"),
+}
+SUNDRY_ITEMS = ("Light tower x4", "Trash pump 4in", "Camp trailer", "Centrifuge", "Forklift 12k")
+VENDORS = ("Pinyon Oilfield Rental", "Sayer & Dunmore", "Redtail Supply")
+
+# Out of 100 stoppages. The two `untold` kinds never state a cause, so only a call settles them.
+KINDS = {
+    "failure": 27,
+    "repeat": 5,
+    "fluid_end": 15,
+    "crew": 2,
+    "outside": 12,
+    "untold_failure": 10,
+    "untold_outside": 10,
+    "service": 9,
+    "weather": 3,
+    "routine": 3,
+    "concurrent": 3,
+    "stop_work": 1,
+}
+UNTOLD = ("untold_failure", "untold_outside")
+RIG_FAULTS = ("failure", "repeat", "fluid_end", "crew", "untold_failure")
+EQUIPMENT = {"top_drive": 7, "generator": 4, "roughneck": 3, "catwalk": 2, "pump": 2, "drawworks": 2}
+COMEBACK_WINDOW = timedelta(hours=72)
+LATER_WORDINGS_IN_20 = 4
+
+
+@dataclass(frozen=True)
+class Terms:
+    """What a variant changes about the right answer."""
+
+    seed: int
+    allowance: str  # "threshold", "deductible" or "daily"
+    allowance_hours: int
+    recovery: str  # "all", "no_trips" or "half"
+    mud_column: str  # "sand_pct" or "lcm_ppb"
+    mud_limit: float
+    mud_lookback_days: int
+    recharged_rentals: str  # who answers for them: "contractor" or "operator"
+    queue_size: int
+    settle_pct: int
+
+    @classmethod
+    def of(cls, parameters: Mapping[str, Any]) -> Terms:
+        return cls(**{f.name: parameters[f.name] for f in fields(cls)})
+
+
+class Period(NamedTuple):
+    name: str
+    year: int
+    month: int
+    months: int
+    first_line: int
+    later_wordings: bool = False
+
+    def month_starts(self) -> list[date]:
+        indexes = range(self.month - 1, self.month - 1 + self.months)
+        return [date(self.year + i // 12, i % 12 + 1, 1) for i in indexes]
+
+    def days(self) -> list[date]:
+        return [m + timedelta(d) for m in self.month_starts() for d in range(days_in(m))]
+
+
+HISTORY = Period("history", 2025, 6, 15, 100_000)
+HELD_OUT = Period("held out", 2026, 9, 30, 200_000, later_wordings=True)
+
+
+class Step(NamedTuple):
+    role: str  # "down", "trip", "condition", "weather" or "stop_work"
+    hours: float
+    remarks: str
+    ops_code: str
+
+
+class Line(NamedTuple):
+    start: datetime
+    step: Step
+
+
+@dataclass(eq=False)
+class Stoppage:
+    """One unbroken spell off drilling."""
+
+    rig: str
+    kind: str
+    equipment: str | None
+    lines: list[Line]
+    line_ids: list[str] = field(default_factory=list)
+    # Why the contractor does not answer for it; empty when they do.
+    excuse: str = ""
+    rented: bool = False
+    hours_if_liable: float = 0.0
+
+    @property
+    def start(self) -> datetime:
+        return self.lines[0].start
+
+    @property
+    def end(self) -> datetime:
+        return self.lines[-1].start + timedelta(hours=self.lines[-1].step.hours)
+
+    @property
+    def month(self) -> str:
+        return self.start.isoformat()[:7]
+
+    @property
+    def hourly_rate(self) -> float:
+        return DAY_RATES[self.rig] / 24
+
+    @property
+    def hours_due(self) -> float:
+        return 0.0 if self.excuse else self.hours_if_liable
+
+
+@dataclass
+class Traffic:
+    """The tables that the coder is given, and the truth behind them."""
+
+    tables: dict[str, list[dict[str, str]]]
+    stoppages: list[Stoppage]
+    stop_work_ids: set[str]
+
+    def export(self, folder: Path) -> None:
+        for name, rows in self.tables.items():
+            write_table(folder / f"{name}.csv", rows)
+
+
+def days_in(month: date) -> int:
+    return calendar.monthrange(month.year, month.month)[1]
+
+
+def quarter_hours(hours: float) -> float:
+    return max(0.25, round(hours * 4) / 4)
+
+
+class Narrator:
+    """Invents stoppages and words them."""
+
+    def __init__(self, rng: random.Random, later_wordings: bool) -> None:
+        self.rng = rng
+        later = LATER_WORDINGS_IN_20 if later_wordings else 0
+        self.is_later = defaultdict(lambda: weighted_deck(rng, {True: later, False: 20 - later}))
+        self.kinds = weighted_deck(rng, KINDS)
+        self.equipment = {kind: weighted_deck(rng, EQUIPMENT) for kind in KINDS}
+        self.lengths = {kind: lognormal_deck(rng, 5.0, 0.6) for kind in KINDS}
+        self.lengths.update({kind: lognormal_deck(rng, 5.0, 0.9) for kind in UNTOLD})
+        self.lengths["routine"] = lognormal_deck(rng, 2.0, 0.5)
+        self.recovery_lengths = lognormal_deck(rng, 2.25, 0.45)
+        self.recoveries = Deck(rng, [(), (), ("condition",), ("trip", "condition"), ("trip", "condition"), ("trip",)])  # fmt: skip
+        self.pauses = weighted_deck(rng, {None: 22, "weather": 1, "stop_work": 2})
+
+    def say(self, phrases: wordings.Phrases, **values: str) -> str:
+        later = phrases.later and self.is_later[id(phrases)].deal()
+        return self.rng.choice(phrases.later if later else phrases.familiar).format(**values)
+
+    def code(self, likely: str, chance: float) -> str:
+        return likely if self.rng.random() < chance else "OTHER"
+
+    def stoppage(self, last_failed: str | None) -> tuple[str, str | None, list[Step]]:
+        kind = self.kinds.deal()
+        hours = quarter_hours(self.lengths[kind].deal())
+        if kind in ("weather", "stop_work"):
+            return kind, None, [self.pause(kind, hours)]
+        equipment = self.equipment[kind].deal()
+        if kind == "fluid_end":
+            equipment = "pump"
+        elif kind == "repeat" and last_failed:
+            equipment = last_failed
+        remarks, named = self.opening(kind, equipment)
+        steps = self.time_down(kind, hours, remarks)
+        if kind not in ("routine", "concurrent"):
+            pause = self.pauses.deal()
+            if pause:
+                steps.insert(self.rng.randint(1, len(steps)), self.pause(pause, self.rng.randint(3, 12) / 4))  # fmt: skip
+            steps += [self.recovery(role) for role in self.recoveries.deal()]
+        return kind, equipment if named else None, steps
+
+    def opening(self, kind: str, equipment: str) -> tuple[list[str], bool]:
+        """The remarks that tell what is told of the cause, and whether they name the equipment."""
+        plain = {"crew": wordings.CREW, "service": wordings.SERVICE, "routine": wordings.ROUTINE}
+        if kind in plain:
+            return [self.say(plain[kind])], False
+        name = self.say(wordings.NAMES[equipment])
+        if kind in UNTOLD:
+            named = self.rng.random() < 0.6
+            return [self.say(wordings.SYMPTOM if named else wordings.NO_DETAIL, name=name)], named
+        found_later = self.rng.random() < (0.65 if kind == "outside" else 0.4)
+        if kind == "fluid_end":
+            if not found_later:
+                return [self.say(wordings.FLUID_END, name=name)], True
+            cause = self.say(wordings.FLUID_END_FOUND)
+        else:
+            causes = wordings.OUTSIDE_CAUSES if kind == "outside" else wordings.FAULTS
+            cause = self.say(causes[equipment])
+        if kind == "concurrent":
+            return [self.say(wordings.CONCURRENT, name=name, cause=cause)], True
+        if found_later:
+            symptom = self.say(wordings.SYMPTOM, name=name)
+            return [symptom, self.say(wordings.DIAGNOSIS, cause=cause)], True
+        return [self.say(wordings.FAILURE, name=name, cause=cause)], True
+
+    def time_down(self, kind: str, hours: float, remarks: list[str]) -> list[Step]:
+        if kind != "routine":
+            extra = self.rng.randint(0, min(2, int(hours // 4)))
+            remarks = remarks + [self.say(follow_up(kind)) for _ in range(extra)]
+        shares = [self.rng.uniform(1, 3) for _ in remarks]
+        if kind in RIG_FAULTS:
+            code = self.code("RIG REP", 0.8)
+        else:
+            likely = {"service": "3RD PTY", "routine": "RIG SVC"}.get(kind)
+            code = self.code(likely, 0.7) if likely else self.code("RIG REP", 0.45)
+        return [
+            Step("down", quarter_hours(hours * share / sum(shares)), text, code)
+            for share, text in zip(shares, remarks)
+        ]
+
+    def pause(self, role: str, hours: float) -> Step:
+        if role == "weather":
+            return Step(role, hours, self.say(wordings.WEATHER), self.code("WOW", 0.85))
+        return Step(role, hours, self.say(wordings.STOP_WORK), self.code("HSE", 0.85))
+
+    def recovery(self, role: str) -> Step:
+        phrases, code = (
+            (wordings.TRIP_BACK, "TRIP") if role == "trip" else (wordings.CONDITION_HOLE, "CIRC")
+        )
+        hours = quarter_hours(self.recovery_lengths.deal())
+        return Step(role, hours, self.say(phrases), self.code(code, 0.85))
+
+    def lay_out(self, kind: str, start: datetime, steps: list[Step]) -> Iterator[Line]:
+        """A report closes at midnight, so a step that runs past it goes on as a new line."""
+        for step in steps:
+            left, remarks = step.hours, step.remarks
+            while left:
+                hours = min(left, 24 - start.hour - start.minute / 60)
+                yield Line(start, Step(step.role, hours, remarks, step.ops_code))
+                start += timedelta(hours=hours)
+                left -= hours
+                if left:
+                    is_down = step.role == "down"
+                    remarks = self.say(follow_up(kind)) if is_down else f"Cont. {step.remarks}"
+
+    def rig_month(self, rig: str, month: date) -> Iterator[Stoppage]:
+        told, last_failed = [], None
+        for _ in range(self.rng.randint(6, 9)):
+            kind, equipment, steps = self.stoppage(last_failed)
+            if kind in ("failure", "repeat"):
+                last_failed = equipment
+            told.append((kind, equipment, steps))
+        # Every stoppage ends inside its month, and at least three hours before the next one.
+        spare = 24 * days_in(month) - sum(3 + sum(s.hours for s in steps) for *_, steps in told)
+        gaps = [self.rng.uniform(0.05, 0.4 if kind == "repeat" else 1.5) for kind, *_ in told]
+        scale = spare / (sum(gaps) + self.rng.uniform(0.1, 1))
+        clock = datetime(month.year, month.month, 1)
+        for gap, (kind, equipment, steps) in zip(gaps, told):
+            clock += timedelta(hours=3 + int(gap * scale * 4) / 4)
+            stoppage = Stoppage(rig, kind, equipment, list(self.lay_out(kind, clock, steps)))
+            clock = stoppage.end
+            yield stoppage
+
+
+def follow_up(kind: str) -> wordings.Phrases:
+    return wordings.SERVICE_WORK if kind in ("service", "crew", "routine") else wordings.WORK
+
+
+def mud_checks(terms: Terms, period: Period) -> list[dict[str, str]]:
+    rng = stream(terms.seed, period.name, "mud")
+    # Scaled so that about two fluid-end jobs in five follow dirty mud, whatever the variant.
+    median = terms.mud_limit * {1: 0.71, 2: 0.62, 3: 0.57}[terms.mud_lookback_days]
+    medians = {"sand_pct": 0.9, "lcm_ppb": 11.0, terms.mud_column: median}
+    sand = lognormal_deck(rng, medians["sand_pct"], 0.5, 200)
+    lcm = lognormal_deck(rng, medians["lcm_ppb"], 0.5, 200)
+    days = [day.isoformat() for day in period.days()]
+    return [
+        {
+            "rig": rig,
+            "date": day,
+            "mud_wt_ppg": f"{9.2 + 2.5 * rng.random():.1f}",
+            "funnel_vis": str(int(42 + 20 * rng.random())),
+            "sand_pct": f"{sand.deal():.1f}" if rng.random() > 0.02 else "",
+            "lcm_ppb": f"{lcm.deal():.0f}" if rng.random() > 0.02 else "",
+        }
+        for rig in DAY_RATES
+        for day in days
+        if rng.random() > 0.04
+    ]
+
+
+def rentals(terms: Terms, period: Period) -> tuple[list[dict[str, str]], dict[Any, list[Any]]]:
+    """The rental tickets, and for each rig and equipment the spells when it was the operator's."""
+    rng = stream(terms.seed, period.name, "rentals")
+    uses = weighted_deck(rng, {"AFE": 5, "RCHG": 4, "spare": 2})
+    days = period.days()
+    tickets, ours = [], defaultdict(list)
+    for rig in DAY_RATES:
+        for equipment in (*RENTAL_ITEMS, None, None):
+            on = days[0] + timedelta(rng.randint(-40, 30))
+            while on <= days[-1]:
+                off, use = on + timedelta(rng.randint(45, 110)), uses.deal()
+                if use == "AFE" or (use == "RCHG" and terms.recharged_rentals == "operator"):
+                    ours[rig, equipment].append((on, off))
+                notes = ("spare, not rigged up", "backup - on the rack", "standby unit only")
+                if use != "spare":
+                    notes = ("", "", "per Dutch", "rigged up on arrival", "PO to follow")
+                tickets.append(
+                    {
+                        "rig": rng.choice((rig, rig, rig[2:], f"Brannock {rig[2:]}")),
+                        "item": rng.choice(RENTAL_ITEMS.get(equipment, SUNDRY_ITEMS)),
+                        "vendor": rng.choice(VENDORS),
+                        "on_hire": on.isoformat(),
+                        "off_hire": off.isoformat() if off <= days[-1] else "",
+                        "cost_code": "RCHG" if use == "RCHG" else "AFE",
+                        "note": rng.choice(notes),
+                    }
+                )
+                on = off + timedelta(rng.randint(20, 70))
+    tickets.sort(key=lambda ticket: ticket["on_hire"])
+    first = period.first_line // 25
+    return [{"ticket": f"RT-{first + n}", **row} for n, row in enumerate(tickets)], ours
+
+
+def creditable_hours(terms: Terms, lines: list[Line], comeback: bool) -> float:
+    """What the contractor owes for a stoppage that is their fault."""
+    by_day: dict[date, float] = defaultdict(float)
+    recovery = 0.0
+    for start, step in lines:
+        if step.role == "down":
+            by_day[start.date()] += step.hours
+        elif step.role == "condition" or (step.role == "trip" and terms.recovery != "no_trips"):
+            recovery += step.hours
+    repair, free = sum(by_day.values()), 0 if comeback else terms.allowance_hours
+    if terms.allowance == "threshold":
+        owed = repair if repair > free else 0.0
+    elif terms.allowance == "deductible":
+        owed = max(0.0, repair - free)
+    else:
+        owed = sum(max(0.0, hours - free) for hours in by_day.values())
+    if terms.recovery == "half":
+        recovery = min(recovery, repair / 2)
+    return owed + recovery if owed else 0.0
+
+
+def judge(terms: Terms, stoppages: list[Stoppage], mud: list[dict[str, str]], ours: dict[Any, list[Any]]) -> None:
+    """Decide who answers for each stoppage and for how long. Each rig's come in time order."""
+    dirty = {
+        (row["rig"], row["date"])
+        for row in mud
+        if row[terms.mud_column] and float(row[terms.mud_column]) > terms.mud_limit
+    }
+    last_repair: dict[tuple[str, str | None], datetime] = {}
+    for stoppage in stoppages:
+        unit, day = (stoppage.rig, stoppage.equipment), stoppage.start.date()
+        looked_at = (day - timedelta(back) for back in range(terms.mud_lookback_days + 1))
+        if stoppage.equipment:
+            stoppage.rented = any(on <= day <= off for on, off in ours[unit])
+        if stoppage.kind not in RIG_FAULTS:
+            stoppage.excuse = stoppage.kind
+        elif stoppage.rented:
+            stoppage.excuse = "rented"
+        elif stoppage.kind == "fluid_end" and any((stoppage.rig, d.isoformat()) in dirty for d in looked_at):
+            stoppage.excuse = "mud"
+        comeback = unit in last_repair and stoppage.start - last_repair[unit] <= COMEBACK_WINDOW
+        stoppage.hours_if_liable = creditable_hours(terms, stoppage.lines, comeback)
+        if stoppage.equipment and not stoppage.excuse:
+            last_repair[unit] = stoppage.end
+
+
+def report_lines(terms: Terms, period: Period, stoppages: list[Stoppage]) -> tuple[list[dict[str, str]], set[str]]:
+    """The export's rows in time order, re-sent ones included, and the ids of stop-work lines."""
+    rng = stream(terms.seed, period.name, "reports")
+    entries = []
+    for stoppage in stoppages:
+        number = int(stoppage.rig[2:])
+        well = number + stoppage.start.toordinal() // 30
+        style = (str, str, str.upper, str.lower)[(number + stoppage.start.toordinal() // 14) % 4]
+        for start, step in stoppage.lines:
+            remarks = step.remarks[0].upper() + step.remarks[1:]
+            if rng.random() < 0.25:
+                remarks += f". {rng.choice(wordings.ASIDES.familiar)}"
+            row = {
+                "rev": "1",
+                "rig": stoppage.rig,
+                "well": f"{LEASES[number % 7]} {well % 36 + 1}-{number % 30}H",
+                "start": start.isoformat(" ", "minutes"),
+                "hours": f"{step.hours:g}",
+                "ops_code": step.ops_code,
+                "remarks": style(remarks),
+            }
+            if rng.random() < 0.04:
+                first_try = {**row, "hours": f"{step.hours + rng.choice((0, 0, 0.5, 1)):g}"}
+                entries.append((start, first_try, stoppage, step))
+                start, row = start + timedelta(hours=rng.randint(20, 60)), {**row, "rev": "2"}
+            entries.append((start, row, stoppage, step))
+    entries.sort(key=lambda entry: entry[0])
+    rows, stop_work_ids = [], set()
+    for number, (_, row, stoppage, step) in enumerate(entries, period.first_line):
+        line_id = f"L{number}"
+        rows.append({"line_id": line_id, **row})
+        stoppage.line_ids.append(line_id)
+        if step.role == "stop_work":
+            stop_work_ids.add(line_id)
+    return rows, stop_work_ids
+
+
+def generate(terms: Terms, period: Period) -> Traffic:
+    narrator = Narrator(stream(terms.seed, period.name, "stoppages"), period.later_wordings)
+    stoppages = [
+        stoppage
+        for month in period.month_starts()
+        for rig in DAY_RATES
+        for stoppage in narrator.rig_month(rig, month)
+    ]
+    mud = mud_checks(terms, period)
+    tickets, ours = rentals(terms, period)
+    judge(terms, stoppages, mud, ours)
+    lines, stop_work_ids = report_lines(terms, period, stoppages)
+    rigs = [{"rig": rig, "day_rate_usd": str(rate)} for rig, rate in DAY_RATES.items()]
+    tables = {"downtime": lines, "mud_checks": mud, "rentals": tickets, "rigs": rigs}
+    return Traffic(tables, stoppages, stop_work_ids)

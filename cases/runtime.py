@@ -1,0 +1,80 @@
+"""The sandbox and the routers that this installation's settings call for."""
+
+from collections.abc import Callable
+from functools import cache
+from pathlib import Path
+
+from django.conf import settings
+
+from sandbox.bubblewrap import Bubblewrap
+from sandbox.contract import Backend
+from sandbox.folder import Folder
+from stakeholders.routing import model, offline
+from stakeholders.routing.base import Router, RouterUnavailable
+from stakeholders.routing.patterns import RegexRouter
+from stakeholders.script import Script
+
+
+def sandbox() -> Backend:
+    return _backend(settings.DATA_FOLDER, settings.SANDBOX_UID)
+
+
+@cache
+def _backend(data_folder: Path, uid: int) -> Backend:
+    return Bubblewrap(private=[data_folder], uid=uid)
+
+
+def folder(path: Path) -> Folder:
+    """A folder that sandboxes write to."""
+    return Folder(path, sandbox().owner)
+
+
+def fetch_routing_model(say: Callable[[str], None]) -> None:
+    """Download the embedding model if it is wanted and missing; say so if that fails."""
+    if settings.ROUTER == "words" or model.model_is_present(settings.ROUTING_MODEL_FOLDER):
+        return
+    try:
+        model.ensure_model(settings.ROUTING_MODEL_FOLDER, say)
+    except model.ModelUnavailable as error:
+        say(f"{error} Staff will match questions by their words, and miss more of them.")
+
+
+def offline_router_name() -> str:
+    usable = settings.ROUTER != "words" and model.model_is_present(settings.ROUTING_MODEL_FOLDER)
+    return "embedding" if usable else "words"
+
+
+def router_name(matcher: str) -> str:
+    """The router that a new attempt gets. It keeps that one to the end."""
+    if matcher == "regex":
+        return "regex"
+    if settings.MODEL_NAME and (matcher == "llm" or settings.ROUTER == "llm"):
+        return "llm"
+    return offline_router_name()
+
+
+def router(name: str) -> Router:
+    if name == "regex":
+        return RegexRouter()
+    if name == "embedding":
+        return offline.embedding_router(settings.ROUTING_MODEL_FOLDER)
+    if name == "words":
+        return offline.word_router()
+    if not settings.MODEL_NAME:
+        raise RouterUnavailable("This attempt needs a language model, and none is set up.")
+    return _language_model_router(
+        settings.MODEL_BASE_URL, settings.MODEL_NAME, settings.MODEL_API_KEY
+    )
+
+
+def router_for(script: Script) -> Router:
+    return router(router_name(script.matcher))
+
+
+@cache
+def _language_model_router(base_url: str, name: str, api_key: str) -> Router:
+    # The SDK takes most of a second to import, which few commands should pay.
+    from inference.client import ChatClient, Endpoint
+    from stakeholders.routing.llm import LanguageModelRouter
+
+    return LanguageModelRouter(ChatClient(Endpoint(base_url, name, api_key)))

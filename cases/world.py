@@ -1,0 +1,84 @@
+"""Build a task's world once, and lay out workspaces from it."""
+
+import hashlib
+import json
+
+from django.conf import settings
+from filelock import FileLock
+
+from cases import runtime
+from cases.errors import CaseCodeFailed, CaseError
+from cases.format import Task
+from cases.jobs import PROGRAMS, Jobs, scratch_folder, service_ports
+from cases.task_text import task_text
+from sandbox import snapshot
+from sandbox.folder import Folder, FolderError, NotFound
+
+NEEDS_GATEWAY = "its system calls a language model, and this version has no model gateway"
+
+
+def built_world(task: Task) -> Folder:
+    """The customer's files, untouched. Never written to, and never shown to a sandbox."""
+    if task.case.engagement.llm:
+        raise CaseError(f"{task.case.id} cannot be played: {NEEDS_GATEWAY}")
+    # A stored case's path holds its digest, so the path identifies its content.
+    identity = json.dumps([str(task.case.path), task.variant, task.parameters])
+    path = settings.DATA_FOLDER / "worlds" / hashlib.sha256(identity.encode()).hexdigest()[:32]
+    if not path.exists():
+        path.parent.mkdir(parents=True, exist_ok=True)
+        with FileLock(path.with_suffix(".lock")), scratch_folder() as scratch:
+            if not path.exists():
+                draft = runtime.folder(scratch.root / "world").create()
+                _build(task, draft)
+                draft.root.rename(path)
+    return Folder(path)
+
+
+def _build(task: Task, world: Folder) -> None:
+    world.make_folder("bin")
+    world.make_folder("deliverables")
+    reply, _ = Jobs(task).call("build", world.root)
+    if "error" in reply:
+        raise CaseCodeFailed(f"build_world.py failed ({reply['error']}).", reply["detail"])
+    for name in task.case.read_only:
+        # A name that is missing could later be taken by a link.
+        if name != "TASK.md" and not world.exists(name):
+            world.make_folder(name)
+    write_service_addresses(task, world)
+
+
+def lay_out(task: Task, level: str, workspace: Folder) -> None:
+    text = task_text(task, level)
+    snapshot.copy(built_world(task), workspace.create())
+    workspace.write("TASK.md", text.encode())
+    for name in ("ask", "pilot") if task.case.has("pilot.py") else ("ask",):
+        workspace.write(f"bin/{name}", (PROGRAMS / "ask.py").read_bytes(), executable=True)
+
+
+def write_service_addresses(task: Task, workspace: Folder) -> None:
+    if not (ports := service_ports(task)):
+        return
+    path = "system/config/services.json"
+    # The learner may have left anything at these names, and grading must not stumble on it.
+    for name, kind in (("system", "folder"), ("system/config", "folder"), (path, "file")):
+        try:
+            found = workspace.item(name)
+        except NotFound:
+            break
+        if found.kind == "link" and kind == "folder":
+            _replace_link_with_copy(workspace, name)
+        elif found.kind != kind:
+            workspace.delete(name)
+    addresses = {name: {"url": f"http://127.0.0.1:{port}"} for name, port in ports.items()}
+    workspace.write(path, json.dumps(addresses, indent=2).encode() + b"\n")
+
+
+def _replace_link_with_copy(workspace: Folder, name: str) -> None:
+    """Only for a filtered copy that nothing is running in: its links are known to stay inside."""
+    target = (workspace.root / name).resolve()
+    workspace.delete(name)
+    if target.is_dir() and target.is_relative_to(workspace.root.resolve()):
+        try:
+            snapshot.copy(Folder(target), runtime.folder(workspace.root / name).create())
+        except FolderError:
+            workspace.delete(name)

@@ -1,0 +1,3 @@
+from fdegym_site.cli import main
+
+main()

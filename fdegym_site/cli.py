@@ -1,0 +1,112 @@
+"""The ``fdegym`` command: its arguments, and how a failure is reported."""
+
+import argparse
+import os
+import signal
+import sys
+from importlib import import_module
+from importlib.metadata import version
+from typing import NoReturn
+
+
+class Parser(argparse.ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        self.exit(2, f"{self.prog}: {message} (see {self.prog} --help)\n")
+
+
+def port(text: str) -> int:
+    if not 0 < int(text) < 65536:
+        raise ValueError(text)
+    return int(text)
+
+
+def seconds(text: str) -> float:
+    if not 0 < float(text) < float("inf"):
+        raise ValueError(text)
+    return float(text)
+
+
+def build_parser() -> Parser:
+    parser = Parser(prog="fdegym", description="Practise and measure forward-deployed engineering.")
+    parser.add_argument("--version", action="version", version=version("fdegym"))
+    parser.add_argument("--json", action="store_true", help="print only JSON on stdout")
+    commands = parser.add_subparsers(required=True, metavar="COMMAND")
+
+    def add(
+        group: "argparse._SubParsersAction[Parser]", name: str, runs: str, summary: str
+    ) -> Parser:
+        command = group.add_parser(name, help=summary, description=summary)
+        command.add_argument(
+            "--json", action="store_true", default=argparse.SUPPRESS, help="print only JSON"
+        )
+        command.set_defaults(runs=runs)
+        return command
+
+    serve = add(commands, "serve", "serve.serve", "run the site, its worker and its scheduler")
+    serve.add_argument("--host", default="127.0.0.1")
+    serve.add_argument("--port", type=port, default=8787)
+    add(commands, "doctor", "doctor.doctor", "check the sandbox, model, database and storage")
+
+    cases = commands.add_parser("cases", help="list and check cases")
+    case_commands = cases.add_subparsers(required=True, metavar="COMMAND")
+    add(case_commands, "list", "cases.list_cases", "show the catalog")
+    check = add(case_commands, "check", "cases.check", "run admission on every variant")
+    check.add_argument("cases", nargs="*", metavar="CASE", help="a case's id or folder")
+    check.add_argument("--all", action="store_true", help="every case in the catalog")
+
+    start = add(commands, "start", "attempts.start", "open an attempt")
+    start.add_argument("case", metavar="CASE", help="a case's id or folder")
+    start.add_argument("--variant", default="base", metavar="NAME")
+    start.add_argument("--level", default="L3", choices=["L0", "L1", "L2", "L3"])
+    execute = add(commands, "exec", "attempts.execute", "run a command in an attempt's sandbox")
+    execute.add_argument("attempt", metavar="ATTEMPT")
+    execute.add_argument("--timeout", type=seconds, metavar="SECONDS", help="default 1800")
+    execute.add_argument("command", nargs="*", metavar="-- CMD")
+    shell = add(commands, "shell", "attempts.shell", "open a shell in an attempt's sandbox")
+    shell.add_argument("attempt", metavar="ATTEMPT")
+    submit = add(commands, "submit", "attempts.submit", "hand over and print the result")
+    submit.add_argument("attempt", metavar="ATTEMPT")
+
+    route = add(commands, "route", "route.route", "route each query in a file to its topics")
+    route.add_argument("file", metavar="FILE")
+    commands.add_parser("manage", help="run one of Django's own commands")
+    return parser
+
+
+def parse(argv: list[str]) -> argparse.Namespace:
+    if argv[:1] == ["manage"]:
+        return argparse.Namespace(runs="manage.manage", words=argv[1:])
+    # Split here, because argparse would also remove a "--" that belongs to the command.
+    is_exec = "--" in argv and "exec" in argv[: argv.index("--")]
+    cut = argv.index("--") if is_exec else len(argv)
+    arguments = build_parser().parse_args(argv[:cut])
+    if is_exec:
+        arguments.command += argv[cut + 1 :]
+    return arguments
+
+
+def main() -> NoReturn:
+    arguments = parse(sys.argv[1:])
+    # Whatever other project this shell was set up for, the command is ours.
+    os.environ["DJANGO_SETTINGS_MODULE"] = "fdegym_site.settings"
+    import django
+    from django.core.exceptions import ImproperlyConfigured
+
+    try:
+        django.setup()
+    except ImproperlyConfigured as error:
+        sys.exit(f"fdegym: {error}")
+    from fdegym_site.commands.output import EXPECTED_FAILURES, describe
+
+    module, function = arguments.runs.split(".")
+    try:
+        status = getattr(import_module(f"fdegym_site.commands.{module}"), function)(arguments)
+        sys.stdout.flush()
+    except KeyboardInterrupt:
+        status = 128 + signal.SIGINT
+    except BrokenPipeError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        status = 128 + signal.SIGPIPE
+    except EXPECTED_FAILURES as error:
+        status = f"fdegym: {describe(error)}"
+    sys.exit(status)

@@ -1,0 +1,164 @@
+"""One set of settings for every size of installation. ``docs/settings.md`` lists the variables."""
+
+from pathlib import Path
+from typing import Any
+
+import dj_database_url
+import django_stubs_ext
+import platformdirs
+
+from fdegym_site import environment as env
+from sandbox.bubblewrap import NOBODY
+from sandbox.guest.limits import MIB, Limits
+
+# Lets Django's classes take type parameters at run time.
+django_stubs_ext.monkeypatch()
+
+PACKAGE = Path(__file__).resolve().parent
+# A wheel carries the templates and static files inside this package.
+ASSETS = PACKAGE if (PACKAGE / "templates").is_dir() else PACKAGE.parent
+
+DATA_FOLDER = env.path("DATA", platformdirs.user_data_path("fdegym"))
+CASE_LIBRARY = PACKAGE.parent / "cases" / "library"
+SANDBOX_UID = env.number("SANDBOX_UID", NOBODY)
+CASE_CODE_SECONDS = env.number("CASE_CODE_SECONDS", 600)
+IDLE_SECONDS = env.number("IDLE_SECONDS", 2 * 3600)
+WORKSPACE_LIMITS = Limits(
+    total_memory=env.number("WORKSPACE_MEMORY_MIB", 2048) * MIB,
+    total_disk=env.number("WORKSPACE_DISK_MIB", 1024) * MIB,
+)
+ROUTER = env.choice("ROUTER", ["embedding", "words", "llm"])
+ROUTING_MODEL_FOLDER = env.path("ROUTING_MODEL", platformdirs.user_cache_path("fdegym") / "models")
+MODEL_BASE_URL = env.text("MODEL_BASE_URL")
+MODEL_NAME = env.text("MODEL_NAME")
+MODEL_API_KEY = env.text("MODEL_API_KEY")
+if MODEL_NAME or MODEL_BASE_URL or ROUTER == "llm":
+    env.require("MODEL_BASE_URL", "MODEL_NAME")
+
+SECRET_KEY = env.own_secret(DATA_FOLDER)
+DEBUG = False
+ALLOWED_HOSTS = ["localhost", "127.0.0.1", "[::1]", *env.words("ALLOWED_HOSTS")]
+ROOT_URLCONF = "fdegym_site.urls"
+ASGI_APPLICATION = "fdegym_site.asgi.application"
+DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
+
+INSTALLED_APPS = [
+    "django.contrib.admin",
+    "django.contrib.auth",
+    "django.contrib.contenttypes",
+    "django.contrib.humanize",
+    "django.contrib.messages",
+    "django.contrib.sessions",
+    "django.contrib.staticfiles",
+    "allauth",
+    "allauth.account",
+    "django_htmx",
+    "rest_framework",
+    "accounts",
+    "cases",
+    "attempts",
+    "leaderboard",
+    "fdegym_site",
+]
+
+MIDDLEWARE = [
+    "django.middleware.security.SecurityMiddleware",
+    "whitenoise.middleware.WhiteNoiseMiddleware",
+    "django.contrib.sessions.middleware.SessionMiddleware",
+    "django.middleware.locale.LocaleMiddleware",
+    "django.middleware.common.CommonMiddleware",
+    "django.middleware.csrf.CsrfViewMiddleware",
+    "django.contrib.auth.middleware.AuthenticationMiddleware",
+    "django.contrib.messages.middleware.MessageMiddleware",
+    "django.middleware.clickjacking.XFrameOptionsMiddleware",
+    "django_htmx.middleware.HtmxMiddleware",
+    "allauth.account.middleware.AccountMiddleware",
+]
+
+TEMPLATES = [
+    {
+        "BACKEND": "django.template.backends.django.DjangoTemplates",
+        "DIRS": [ASSETS / "templates"],
+        "APP_DIRS": True,
+        "OPTIONS": {
+            "context_processors": [
+                "django.template.context_processors.request",
+                "django.contrib.auth.context_processors.auth",
+                "django.contrib.messages.context_processors.messages",
+            ]
+        },
+    }
+]
+
+DATABASES: dict[str, Any] = {
+    "default": dj_database_url.parse(env.text("DATABASE_URL"))
+    if env.text("DATABASE_URL")
+    else {
+        "ENGINE": "django.db.backends.sqlite3",
+        "NAME": DATA_FOLDER / "fdegym.sqlite3",
+        "OPTIONS": {
+            # Without IMMEDIATE, two writers deadlock and one fails at once as "locked".
+            "transaction_mode": "IMMEDIATE",
+            "timeout": 20,
+            "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL",
+        },
+    }
+}
+
+STORAGES = {
+    "default": {
+        "BACKEND": "fdegym_site.storage.DurableStorage",
+        "OPTIONS": {"location": DATA_FOLDER / "storage"},
+    },
+    "staticfiles": {"BACKEND": "django.contrib.staticfiles.storage.StaticFilesStorage"},
+}
+STATIC_URL = "static/"
+STATICFILES_DIRS = [ASSETS / "static"]
+WHITENOISE_USE_FINDERS = True
+
+REDIS_URL = env.text("REDIS_URL")
+CHANNEL_LAYERS = {
+    "default": {
+        "BACKEND": "channels_redis.core.RedisChannelLayer",
+        # redis-py's default timeout equals the layer's blocking read, and drops idle sockets.
+        "CONFIG": {"hosts": [{"address": REDIS_URL, "socket_timeout": 15}], "capacity": 2000},
+    }
+    if REDIS_URL
+    else {"BACKEND": "fdegym_site.layers.ThreadSafeLayer", "CONFIG": {"capacity": 2000}}
+}
+CELERY_BROKER_URL = REDIS_URL or "memory://localhost/"
+CELERY_BROKER_TRANSPORT_OPTIONS = {} if REDIS_URL else {"polling_interval": 0.05}
+CELERY_TASK_IGNORE_RESULT = True
+CELERY_WORKER_HIJACK_ROOT_LOGGER = False
+CELERY_BEAT_SCHEDULE = {
+    "offer overdue grades": {
+        "task": "attempts.tasks.offer_overdue_grades",
+        "schedule": 2.0,
+        "options": {"expires": 10},
+    }
+}
+
+REST_FRAMEWORK = {
+    "DEFAULT_AUTHENTICATION_CLASSES": ["rest_framework.authentication.SessionAuthentication"],
+    "DEFAULT_PERMISSION_CLASSES": ["rest_framework.permissions.IsAuthenticated"],
+    "DEFAULT_RENDERER_CLASSES": ["rest_framework.renderers.JSONRenderer"],
+}
+
+AUTH_USER_MODEL = "accounts.User"
+AUTHENTICATION_BACKENDS = [
+    "django.contrib.auth.backends.ModelBackend",
+    "allauth.account.auth_backends.AuthenticationBackend",
+]
+
+LANGUAGE_CODE = "en"
+LANGUAGES = [("en", "English")]
+TIME_ZONE = "UTC"
+
+LOGGING = {
+    "version": 1,
+    "disable_existing_loggers": False,
+    "formatters": {"plain": {"format": "%(asctime)s %(levelname)s %(name)s: %(message)s"}},
+    "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "plain"}},
+    "root": {"handlers": ["stderr"], "level": "WARNING"},
+    "loggers": {"django": {"handlers": []}, "django.request": {"level": "ERROR"}},
+}

@@ -1,0 +1,10 @@
+export { basicSetup } from "codemirror";
+export { Annotation, EditorState, Transaction } from "@codemirror/state";
+export { EditorView, keymap } from "@codemirror/view";
+export { indentWithTab } from "@codemirror/commands";
+export { HighlightStyle, indentUnit, syntaxHighlighting } from "@codemirror/language";
+export { json } from "@codemirror/lang-json";
+export { markdown } from "@codemirror/lang-markdown";
+export { python } from "@codemirror/lang-python";
+export { sql } from "@codemirror/lang-sql";
+export { tags } from "@lezer/highlight";

@@ -1,0 +1,104 @@
+"""What every sandbox backend takes and gives. ``tests/sandbox/contract`` holds them to it.
+
+A failed command is a result. A sandbox that cannot be had is an exception.
+"""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Literal, Protocol
+
+from sandbox.guest.limits import MIB, Limits
+
+Limit = Literal["time", "output", "memory", "disk"]
+DELIVERED_LIMITS = Limits(processes=128, output=32 * MIB)
+
+
+class SandboxUnavailable(Exception):
+    """A fault of the platform, never of the code that was to run."""
+
+
+@dataclass(frozen=True)
+class Mount:
+    source: Path
+    target: str
+    writable: bool = False
+
+
+@dataclass(frozen=True)
+class Job:
+    """A run of case code, with no outside network.
+
+    It starts delivered code through ``layout.DELIVERED_PYTHON``. That code shares the job's
+    loopback, ``/tmp`` and ``/workspace``, cannot write to ``read_only`` names in the workspace,
+    and sees neither the other mounts, the job's processes nor its ``FDEGYM_*`` variables.
+    """
+
+    argv: tuple[str, ...]
+    mounts: tuple[Mount, ...] = ()
+    env: Mapping[str, str] = field(default_factory=dict)
+    stdin: bytes = b""
+    read_only: tuple[str, ...] = ()
+    limits: Limits = field(default_factory=Limits)
+
+
+@dataclass(frozen=True)
+class DeliveredRun:
+    """How one run of delivered code went. ``status`` is None if it had to be stopped."""
+
+    seconds: float
+    status: int | None = None
+    flooded: bool = False
+    left_children: bool = False
+
+
+@dataclass(frozen=True)
+class Result:
+    """Death by signal N is status 128 + N. Nothing that was started is still running."""
+
+    status: int
+    stdout: bytes
+    stderr: bytes
+    limit: Limit | None = None
+    delivered: tuple[DeliveredRun, ...] = ()
+
+    @property
+    def succeeded(self) -> bool:
+        return self.status == 0 and self.limit is None
+
+
+@dataclass(frozen=True)
+class Service:
+    name: str
+    port: int
+    job: Job
+
+
+@dataclass(frozen=True)
+class Site:
+    """What a supervisor looks after. Its shells see ``workspace`` (or ``copy``) and no more."""
+
+    control: Path
+    recordings: Path
+    workspace: Path
+    copy: Path
+    read_only: tuple[str, ...] = ()
+    services: tuple[Service, ...] = ()
+    resident: Job | None = None
+    limits: Limits = field(default_factory=Limits)
+    idle_seconds: float = 1800
+
+
+class Backend(Protocol):
+    @property
+    def owner(self) -> int | None:
+        """The user id that must own what a sandbox writes to, if it is not the caller's."""
+
+    def check(self) -> None:
+        """Raise SandboxUnavailable, saying how to fix it, unless all three levels work."""
+
+    def run(self, job: Job) -> Result:
+        """Run to the end or to a limit. Only the end of a long stderr is kept."""
+
+    def start_supervisor(self, site: Site) -> None:
+        """Return once ``site.control`` has a live socket. The supervisor outlives the caller."""

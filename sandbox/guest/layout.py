@@ -1,0 +1,75 @@
+"""The bubblewrap command line that every sandbox shares, and the paths inside one."""
+
+import os
+from collections.abc import Iterable
+
+from .limits import MIB, Limits
+
+WORKSPACE = "/workspace"
+HOME = "/home/engineer"
+TOOLS = "/opt/fdegym"
+PYTHON = f"{TOOLS}/bin/python3"
+DELIVERED_PYTHON = f"{TOOLS}/delivered-python"
+SETTINGS = f"{TOOLS}/settings.json"
+DELIVERED_NOTES = "/run/delivered.jsonl"
+ASK_FOLDER = "/run/platform"
+ASK_SOCKET = f"{ASK_FOLDER}/ask.sock"
+CONTROL = "/srv/control"
+RECORDINGS = "/srv/recordings"
+COPY = "/srv/copy"
+
+ENVIRONMENT = {
+    "PATH": f"{TOOLS}/bin:/usr/local/bin:/usr/bin:/bin",
+    "HOME": "/tmp",
+    "LANG": "C.UTF-8",
+    "TZ": "UTC",
+    "PYTHONDONTWRITEBYTECODE": "1",
+}
+
+
+def isolation(
+    bwrap: str,
+    *,
+    scratch: list[str],
+    own_network: bool = False,
+    may_nest: bool = False,
+    on_terminal: bool = False,
+    detached: bool = False,
+) -> list[str]:
+    """The start of a command line. ``scratch`` is the arguments that make ``/tmp``."""
+    return [
+        *(bwrap, "--unshare-all", "--unshare-user", "--cap-drop", "ALL"),
+        *("--uid", "1000", "--gid", "1000", "--hostname", "workspace"),
+        *([] if own_network else ["--share-net"]),
+        *([] if may_nest else ["--disable-userns"]),
+        # A new session would break job control; a terminal's sandbox has a PTY of its own.
+        *([] if on_terminal else ["--new-session"]),
+        *([] if detached else ["--die-with-parent"]),
+        *("--proc", "/proc", "--dev", "/dev"),
+        *("--size", str(64 * MIB), "--tmpfs", "/dev/shm", "--remount-ro", "/dev"),
+        *scratch,
+    ]
+
+
+def new_scratch(limits: Limits) -> list[str]:
+    return ["--size", str(limits.scratch_size), "--tmpfs", "/tmp"]
+
+
+def workspace_mounts(source: str, read_only: Iterable[str]) -> list[str]:
+    arguments = ["--bind", source, WORKSPACE]
+    for name in read_only:
+        # A link here would be followed in the launcher's view, which includes the case.
+        if os.path.exists(f"{source}/{name}") and not os.path.islink(f"{source}/{name}"):
+            arguments += ["--ro-bind", f"{source}/{name}", f"{WORKSPACE}/{name}"]
+    return arguments
+
+
+def limited(limits: Limits, argv: Iterable[str]) -> list[str]:
+    """The end of a command line. Set inside, the process limit counts one sandbox alone."""
+    return [
+        *("--remount-ro", "/", "--", "prlimit", "--core=0"),
+        f"--nproc={limits.processes}",
+        f"--data={limits.process_memory}",
+        f"--fsize={limits.file_size}",
+        *("--", "nice", "-n", "5", "--", *argv),
+    ]

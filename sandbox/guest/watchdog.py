@@ -1,0 +1,74 @@
+"""Hold a workspace to its total memory and disk, by polling."""
+
+import asyncio
+import os
+import signal
+import time
+from collections.abc import Callable
+from contextlib import suppress
+
+from . import usage
+from .limits import Limits
+
+INTERVAL_SECONDS = 0.5
+# A large tree is measured less often, to keep the watchdog under this share of one core.
+DISK_DUTY = 0.1
+
+
+class Watchdog:
+    def __init__(
+        self,
+        folders: list[str],
+        limits: Limits,
+        *,
+        announce: Callable[[str], None],
+        stop_writers: Callable[[], None],
+    ) -> None:
+        self._folders, self._limits = folders, limits
+        self._announce, self._stop_writers = announce, stop_writers
+        self._excess = 0.0
+
+    @property
+    def full_notice(self) -> str:
+        return (
+            f"The workspace is over its limit ({usage.describe_disk_limit(self._limits)}). "
+            "Nothing can be written until you delete some files and open a new terminal."
+        )
+
+    async def is_full(self) -> bool:
+        if self._excess > 1:
+            await self.check_disk()
+        return self._excess > 1
+
+    async def run(self) -> None:
+        await asyncio.gather(self._watch_memory(), self._watch_disk())
+
+    async def _watch_memory(self) -> None:
+        while True:
+            await asyncio.sleep(INTERVAL_SECONDS)
+            limit = self._limits.total_memory
+            held = usage.memory_by_process(usage.descendants(os.getpid()), limit)
+            if held:
+                self._announce(
+                    f"The workspace went over its {limit >> 20:,} MiB of memory, "
+                    "so its largest programs were stopped."
+                )
+            while sum(held.values()) > limit:
+                largest = max(held, key=held.__getitem__)
+                del held[largest]
+                with suppress(ProcessLookupError):
+                    os.kill(largest, signal.SIGKILL)
+
+    async def _watch_disk(self) -> None:
+        while True:
+            started = time.monotonic()
+            await self.check_disk()
+            await asyncio.sleep(max(INTERVAL_SECONDS, (time.monotonic() - started) / DISK_DUTY))
+
+    async def check_disk(self) -> None:
+        before = self._excess
+        self._excess = await asyncio.to_thread(usage.disk_excess, self._folders, self._limits)
+        # Only growth is punished, so that a full workspace can still be cleared from a shell.
+        if self._excess > max(1, before):
+            self._announce(self.full_notice)
+            self._stop_writers()

@@ -1,0 +1,21 @@
+"""The real settings, on a data folder that lasts as long as the test run."""
+
+import atexit
+import os
+import tempfile
+from pathlib import Path
+
+from sandbox.folder import Folder
+
+_data = Path(tempfile.mkdtemp(prefix="fdegym-test-"))
+atexit.register(Folder(_data).destroy)
+for _name in [name for name in os.environ if name.startswith("FDEGYM_")]:
+    if _name not in ("FDEGYM_ROUTING_MODEL", "FDEGYM_CHROMIUM"):
+        del os.environ[_name]
+os.environ["FDEGYM_DATA"] = str(_data)
+
+from fdegym_site.settings import *  # noqa: E402, F403
+
+# A file, not memory, so that threads meet the same locking as in a real installation.
+DATABASES["default"]["TEST"] = {"NAME": str(_data / "test.sqlite3")}  # noqa: F405
+PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]
