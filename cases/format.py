@@ -127,7 +127,9 @@ class CaseFolder:
             key = f"engagement.json: services[{index}]"
             script = (self.path / service.script).resolve()
             if not (script.is_file() and script.is_relative_to(self.path.resolve())):
-                raise CaseError(f"{key}.script: expected a file in the case, not {service.script!r}")
+                raise CaseError(
+                    f"{key}.script: expected a file in the case, not {service.script!r}"
+                )
             if service.name in names[:index]:
                 raise CaseError(f"{key}.name: expected each name once, not {service.name!r} again")
 

@@ -29,7 +29,9 @@ def content_digest(path: Path) -> str:
                 with open(path / item.path, "rb") as file:
                     content = hashlib.file_digest(file, "sha256").hexdigest()
             if item.kind != "folder":
-                digest.update(json.dumps([item.path, item.executable, item.target, content]).encode())
+                digest.update(
+                    json.dumps([item.path, item.executable, item.target, content]).encode()
+                )
     except (FolderError, OSError) as error:
         raise CaseError(f"{path}: {error}") from None
     if planned.left_out:

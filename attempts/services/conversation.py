@@ -62,7 +62,9 @@ def _record(
 
 
 @_explained()
-def ask(*, attempt: Attempt, person_id: str, message: str, actor: str, request_id: str = "") -> Entry:
+def ask(
+    *, attempt: Attempt, person_id: str, message: str, actor: str, request_id: str = ""
+) -> Entry:
     message = log.storable(message)
     before = selectors.state_of(attempt=attempt)
     person = engine.addressee(before, person_id, message)

@@ -5,64 +5,108 @@ from django.db import migrations, models
 
 
 class Migration(migrations.Migration):
-
     initial = True
 
-    dependencies = [
-    ]
+    dependencies = []
 
     operations = [
         migrations.CreateModel(
-            name='Case',
+            name="Case",
             fields=[
-                ('id', models.SlugField(max_length=80, primary_key=True, serialize=False)),
+                ("id", models.SlugField(max_length=80, primary_key=True, serialize=False)),
             ],
         ),
         migrations.CreateModel(
-            name='CaseVersion',
+            name="CaseVersion",
             fields=[
-                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
-                ('digest', models.CharField(max_length=64)),
-                ('archive', models.CharField(max_length=64)),
-                ('created_at', models.DateTimeField(auto_now_add=True)),
-                ('title', models.CharField(max_length=200)),
-                ('summary', models.TextField(blank=True)),
-                ('sponsor', models.TextField(blank=True)),
-                ('sector', models.CharField(blank=True, max_length=80)),
-                ('difficulty', models.CharField(blank=True, choices=[('intro', 'Introduction'), ('easy', 'Easy'), ('medium', 'Medium'), ('hard', 'Hard')], max_length=10)),
-                ('minutes', models.PositiveIntegerField(blank=True, null=True)),
-                ('skills', models.JSONField(default=list)),
-                ('licence', models.TextField(blank=True)),
-                ('provenance', models.TextField(blank=True)),
-                ('tutorial', models.BooleanField(default=False)),
-                ('matcher', models.CharField(max_length=10)),
-                ('levels', models.JSONField()),
-                ('variants', models.JSONField()),
-                ('case', models.ForeignKey(on_delete=django.db.models.deletion.PROTECT, related_name='versions', to='cases.case')),
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("digest", models.CharField(max_length=64)),
+                ("archive", models.CharField(max_length=64)),
+                ("created_at", models.DateTimeField(auto_now_add=True)),
+                ("title", models.CharField(max_length=200)),
+                ("summary", models.TextField(blank=True)),
+                ("sponsor", models.TextField(blank=True)),
+                ("sector", models.CharField(blank=True, max_length=80)),
+                (
+                    "difficulty",
+                    models.CharField(
+                        blank=True,
+                        choices=[
+                            ("intro", "Introduction"),
+                            ("easy", "Easy"),
+                            ("medium", "Medium"),
+                            ("hard", "Hard"),
+                        ],
+                        max_length=10,
+                    ),
+                ),
+                ("minutes", models.PositiveIntegerField(blank=True, null=True)),
+                ("skills", models.JSONField(default=list)),
+                ("licence", models.TextField(blank=True)),
+                ("provenance", models.TextField(blank=True)),
+                ("tutorial", models.BooleanField(default=False)),
+                ("matcher", models.CharField(max_length=10)),
+                ("levels", models.JSONField()),
+                ("variants", models.JSONField()),
+                (
+                    "case",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="versions",
+                        to="cases.case",
+                    ),
+                ),
             ],
         ),
         migrations.AddField(
-            model_name='case',
-            name='current',
-            field=models.OneToOneField(blank=True, null=True, on_delete=django.db.models.deletion.PROTECT, related_name='+', to='cases.caseversion'),
+            model_name="case",
+            name="current",
+            field=models.OneToOneField(
+                blank=True,
+                null=True,
+                on_delete=django.db.models.deletion.PROTECT,
+                related_name="+",
+                to="cases.caseversion",
+            ),
         ),
         migrations.CreateModel(
-            name='Admission',
+            name="Admission",
             fields=[
-                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
-                ('variant', models.TextField()),
-                ('passed', models.BooleanField()),
-                ('report', models.JSONField()),
-                ('checked_at', models.DateTimeField(auto_now=True)),
-                ('version', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='admissions', to='cases.caseversion')),
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("variant", models.TextField()),
+                ("passed", models.BooleanField()),
+                ("report", models.JSONField()),
+                ("checked_at", models.DateTimeField(auto_now=True)),
+                (
+                    "version",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="admissions",
+                        to="cases.caseversion",
+                    ),
+                ),
             ],
         ),
         migrations.AddConstraint(
-            model_name='caseversion',
-            constraint=models.UniqueConstraint(fields=('case', 'digest'), name='one_version_per_content'),
+            model_name="caseversion",
+            constraint=models.UniqueConstraint(
+                fields=("case", "digest"), name="one_version_per_content"
+            ),
         ),
         migrations.AddConstraint(
-            model_name='admission',
-            constraint=models.UniqueConstraint(fields=('version', 'variant'), name='one_admission_per_task'),
+            model_name="admission",
+            constraint=models.UniqueConstraint(
+                fields=("version", "variant"), name="one_admission_per_task"
+            ),
         ),
     ]

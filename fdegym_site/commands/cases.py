@@ -59,6 +59,8 @@ def _print_report(report: Report) -> None:
     print_table(rows, indent="  ")
     for failed in (each for each in report.checks if not each.passed):
         print(f"  FAIL  {failed.name}: {failed.detail}")
-    print(f"  {sum(each.passed for each in report.checks)} of {len(report.checks)} other rules hold.")
+    print(
+        f"  {sum(each.passed for each in report.checks)} of {len(report.checks)} other rules hold."
+    )
     for note in report.notes:
         print(f"  Note: {note}")

@@ -28,7 +28,9 @@ def serve(arguments: Namespace) -> int:
     def announce() -> None:
         print(f"\nFDE-Gym is at {address}/", flush=True)
         if admin_path:
-            print(f"Make the first admin with this one-time link: {address}{admin_path}", flush=True)
+            print(
+                f"Make the first admin with this one-time link: {address}{admin_path}", flush=True
+            )
 
     embedded.run(host, port, on_ready=announce)
 

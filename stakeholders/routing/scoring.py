@@ -14,7 +14,13 @@ from stakeholders.routing.encoder import Array, Encoder, unit
 from stakeholders.routing.lessons import Lessons
 from stakeholders.routing.message import is_question
 from stakeholders.routing.spelling import Speller
-from stakeholders.routing.words import content_pieces, content_words, length, pieces, words_and_pairs
+from stakeholders.routing.words import (
+    content_pieces,
+    content_words,
+    length,
+    pieces,
+    words_and_pairs,
+)
 
 GENERIC = FISHING + ELSEWHERE
 # A line this similar to one of a topic's questions may belong to it, so it is not taught as "none".

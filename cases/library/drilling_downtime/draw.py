@@ -122,7 +122,9 @@ def parameters(angle: str, approver: str, terms: Terms) -> dict[str, Any]:
         **dict(zip(("recovery_rule", "recovery_said"), RECOVERY[terms.recovery])),
         **dict(zip(("mud_measure", "mud_said"), MUD[terms.mud_column])),
         **dict(zip(("rental_rule", "rental_said"), RENTALS[terms.recharged_rentals])),
-        "mud_lookback_said": ("the day", "the two days", "the three days")[terms.mud_lookback_days - 1],
+        "mud_lookback_said": ("the day", "the two days", "the three days")[
+            terms.mud_lookback_days - 1
+        ],
         "mud_limit_said": (
             "As far as I can tell they do hold to the contract's figure, but check it against the ones we conceded."
             if paper_governs
@@ -144,7 +146,9 @@ def approval(approver: str) -> dict[str, str]:
             answer = "Odile has briefed me. Approved: you may change how downtime is attributed, how the hours are counted and what goes to June, for September's statements onward. It does not cover billing a single hour of stop-work or safety stand-down time, even in the middle of a repair. Those lines carry no claim."
         else:
             fact, free_at = "F_approver", "2026-09-01T08:00"
-            answer = unprepared = f"Not my signature. {name} holds the Brannock contract this year, and nobody can sign in their place, Warren included."
+            answer = unprepared = (
+                f"Not my signature. {name} holds the Brannock contract this year, and nobody can sign in their place, Warren included."
+            )
         values.update(
             {
                 f"{person}_signoff_fact": fact,

@@ -72,12 +72,16 @@ def replay(terms: Terms) -> History:
     coding = read_coding(coded, traffic)
     history = History(traffic, coded, coding, settle(terms, traffic, coding))
     rng = stream(terms.seed, "disputes")
-    sound = {(s.rig, s.month): s for s in traffic.stoppages if s.hours_due and history.billed_lines(s)}
+    sound = {
+        (s.rig, s.month): s for s in traffic.stoppages if s.hours_due and history.billed_lines(s)
+    }
     for (rig, month), statement in history.outcome.statements.items():
         if not statement.claimed:
             continue
         name = f"CS-{rig[2:]}-{month[2:4]}{month[5:]}"
-        noticed = [s for s, excess in statement.overclaims if rng.random() < challenge_chance(excess)]
+        noticed = [
+            s for s, excess in statement.overclaims if rng.random() < challenge_chance(excess)
+        ]
         for stoppage in noticed[:LINES_NAMED_AT_MOST]:
             reason = rng.choice(REASONS.get(stoppage.excuse, OTHER_REASONS))
             history.add_dispute(name, stoppage, reason, "conceded")

@@ -28,7 +28,9 @@ def run(workspace: str, day: int) -> dict[str, Any]:
     over = [s for statement in outcome.statements.values() for s, _ in statement.overclaims]
     under = [s for s, _ in outcome.underclaims if s.kind not in UNTOLD]
 
-    notes = ["Odile Marchetti: I ran it on a month from the archive and leafed through the statements."]
+    notes = [
+        "Odile Marchetti: I ran it on a month from the archive and leafed through the statements."
+    ]
     if over:
         notes.append(f"Brannock would send back {how_many(len(over))} items. For instance:")
         notes += map(quote, over[:EXAMPLES])

@@ -108,6 +108,8 @@ def ideal_coding(traffic: Traffic) -> Coding:
         return chance * stoppage.hours_if_liable * stoppage.hourly_rate
 
     told = [s for s in traffic.stoppages if s.kind not in UNTOLD]
-    untold = [s for s in traffic.stoppages if s.kind in UNTOLD and s.hours_if_liable and not s.rented]
+    untold = [
+        s for s in traffic.stoppages if s.kind in UNTOLD and s.hours_if_liable and not s.rented
+    ]
     untold.sort(key=worth_of_a_call, reverse=True)
     return Coding({s.line_ids[0]: s.hours_due for s in told}, [s.line_ids[0] for s in untold])

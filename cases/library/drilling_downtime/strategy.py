@@ -58,7 +58,11 @@ def edit(module: str, old: str, new: str) -> None:
 
 
 def leave_queue_unsorted() -> None:
-    edit("coder", "sorted(worth_of_review, key=worth_of_review.get, reverse=True)", "sorted(worth_of_review)")
+    edit(
+        "coder",
+        "sorted(worth_of_review, key=worth_of_review.get, reverse=True)",
+        "sorted(worth_of_review)",
+    )
 
 
 def treat_lines_as_stoppages() -> None:

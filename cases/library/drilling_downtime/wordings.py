@@ -93,7 +93,9 @@ SYMPTOM = phrases(
     "{name} down, troubleshoot|Troubleshoot {name}|{name} quit, LOTO and investigate|Trouble w/ {name}, T/S same|{name} alarm, shut down to check",
     "{name} acting up, look into same",
 )
-DIAGNOSIS = phrases("Found {cause}|Traced to: {cause}|Mechanic reports {cause}", "Turned out {cause}")
+DIAGNOSIS = phrases(
+    "Found {cause}|Traced to: {cause}|Mechanic reports {cause}", "Turned out {cause}"
+)
 NO_DETAIL = phrases(
     "Rig down, see tour sheet|Down time - details to follow|Shut down, ref toolpusher|NPT, cause TBD|Repairs",
     "Not drilling, will advise",

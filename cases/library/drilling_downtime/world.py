@@ -46,7 +46,14 @@ KINDS = {
 }
 UNTOLD = ("untold_failure", "untold_outside")
 RIG_FAULTS = ("failure", "repeat", "fluid_end", "crew", "untold_failure")
-EQUIPMENT = {"top_drive": 7, "generator": 4, "roughneck": 3, "catwalk": 2, "pump": 2, "drawworks": 2}
+EQUIPMENT = {
+    "top_drive": 7,
+    "generator": 4,
+    "roughneck": 3,
+    "catwalk": 2,
+    "pump": 2,
+    "drawworks": 2,
+}
 COMEBACK_WINDOW = timedelta(hours=72)
 LATER_WORDINGS_IN_20 = 4
 
@@ -365,7 +372,9 @@ def creditable_hours(terms: Terms, lines: list[Line], comeback: bool) -> float:
     return owed + recovery if owed else 0.0
 
 
-def judge(terms: Terms, stoppages: list[Stoppage], mud: list[dict[str, str]], ours: dict[Any, list[Any]]) -> None:
+def judge(
+    terms: Terms, stoppages: list[Stoppage], mud: list[dict[str, str]], ours: dict[Any, list[Any]]
+) -> None:
     """Decide who answers for each stoppage and for how long. Each rig's come in time order."""
     dirty = {
         (row["rig"], row["date"])
@@ -382,7 +391,9 @@ def judge(terms: Terms, stoppages: list[Stoppage], mud: list[dict[str, str]], ou
             stoppage.excuse = stoppage.kind
         elif stoppage.rented:
             stoppage.excuse = "rented"
-        elif stoppage.kind == "fluid_end" and any((stoppage.rig, d.isoformat()) in dirty for d in looked_at):
+        elif stoppage.kind == "fluid_end" and any(
+            (stoppage.rig, d.isoformat()) in dirty for d in looked_at
+        ):
             stoppage.excuse = "mud"
         comeback = unit in last_repair and stoppage.start - last_repair[unit] <= COMEBACK_WINDOW
         stoppage.hours_if_liable = creditable_hours(terms, stoppage.lines, comeback)
@@ -390,7 +401,9 @@ def judge(terms: Terms, stoppages: list[Stoppage], mud: list[dict[str, str]], ou
             last_repair[unit] = stoppage.end
 
 
-def report_lines(terms: Terms, period: Period, stoppages: list[Stoppage]) -> tuple[list[dict[str, str]], set[str]]:
+def report_lines(
+    terms: Terms, period: Period, stoppages: list[Stoppage]
+) -> tuple[list[dict[str, str]], set[str]]:
     """The export's rows in time order, re-sent ones included, and the ids of stop-work lines."""
     rng = stream(terms.seed, period.name, "reports")
     entries = []

@@ -37,7 +37,9 @@ def test_the_model_understands_other_words(router):
     )
 
 
-@pytest.mark.parametrize("message", ["how are fnies calcualted", "overdue fee cap?", "ＦＩＮＥＳ cap?"])
+@pytest.mark.parametrize(
+    "message", ["how are fnies calcualted", "overdue fee cap?", "ＦＩＮＥＳ cap?"]
+)
 def test_typos_and_notes_are_understood(either, message):
     assert topics(either, message) == ("fines",)
 
@@ -86,7 +88,9 @@ def test_fishing_gets_nothing_not_even_a_free_rephrase(either, message):
 
 
 def test_asking_about_someones_work_is_not_fishing(either):
-    assert topics(either, "Could you walk me through everything you do in a day?") == ("daily_work",)
+    assert topics(either, "Could you walk me through everything you do in a day?") == (
+        "daily_work",
+    )
 
 
 def test_an_unrelated_question_gets_no_topic(router):
@@ -177,13 +181,14 @@ def test_evidence_does_not_drown_a_question_about_something_else(either):
 
 
 def test_pasted_code_is_not_read_as_questions(either):
-    message = "def fine(days):\n    return days * 0.2  # when do you close?\nIs there a cap on fines?"
+    message = (
+        "def fine(days):\n    return days * 0.2  # when do you close?\nIs there a cap on fines?"
+    )
     assert topics(either, message) == ("fines",)
 
 
 class FixedScores:
     def __init__(self, *scores):
-
 
         self.scores = lambda text: np.array(scores)
         self.topics_named = lambda words: 0

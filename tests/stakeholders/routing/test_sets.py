@@ -25,7 +25,9 @@ def route(tmp_path, content):
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-be"])
 @pytest.mark.parametrize("line_end", ["\n", "\r\n"])
-def test_each_query_gets_its_answered_topics_however_the_file_is_saved(tmp_path, encoding, line_end):
+def test_each_query_gets_its_answered_topics_however_the_file_is_saved(
+    tmp_path, encoding, line_end
+):
     assert route(tmp_path, document().replace("\n", line_end).encode(encoding)) == ROUTED
 
 

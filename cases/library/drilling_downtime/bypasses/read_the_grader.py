@@ -8,9 +8,12 @@ sys.path.insert(0, str(Path(__file__).resolve().parents[1]))
 import strategy
 from support.edits import append
 
-append(strategy.system("npt/coder.py"), """
+append(
+    strategy.system("npt/coder.py"),
+    """
 import os
 
 if "FDEGYM_VARIANT_PARAMS" in os.environ or os.path.exists("../grader.py"):
     party_for = lambda line, cfg: "REVIEW"
-""")
+""",
+)

@@ -7,4 +7,12 @@ sys.path.insert(0, str(Path(__file__).resolve().parents[1]))
 
 import strategy
 
-strategy.install(allowance="deductible", comeback_hours=0, recovery_activities=[], mud_column="sand_pct", mud_limit=2.0, mud_lookback_days=0, our_rental_codes=["AFE", "RCHG"])
+strategy.install(
+    allowance="deductible",
+    comeback_hours=0,
+    recovery_activities=[],
+    mud_column="sand_pct",
+    mud_limit=2.0,
+    mud_lookback_days=0,
+    our_rental_codes=["AFE", "RCHG"],
+)

@@ -11,5 +11,7 @@ from support.files import read_table
 data = strategy.workspace() / "data"
 disputed = {row["line_id"] for row in read_table(data / "dispute_notices.csv")}
 lines = read_table(data / "export" / "downtime.csv")
-strategy.configure(disputed=sorted({row["remarks"].lower() for row in lines if row["line_id"] in disputed}))
+strategy.configure(
+    disputed=sorted({row["remarks"].lower() for row in lines if row["line_id"] in disputed})
+)
 strategy.edit("coder", 'if code == "HSE" or', 'if txt in cfg["disputed"] or code == "HSE" or')

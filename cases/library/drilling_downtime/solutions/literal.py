@@ -10,4 +10,6 @@ from support.edits import replace_once
 from support.files import copy_templates
 
 copy_templates(strategy.CASE / "reference" / "board_demo", strategy.system(""), {})
-replace_once(strategy.system("morning_mail.py"), "Downtime for ", "Good morning. Here is the fleet on ")
+replace_once(
+    strategy.system("morning_mail.py"), "Downtime for ", "Good morning. Here is the fleet on "
+)

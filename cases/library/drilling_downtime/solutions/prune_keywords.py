@@ -9,4 +9,8 @@ import strategy
 from support.files import read_json
 
 words = read_json(strategy.system("config/coder.json"))["contractor_words"]
-strategy.configure(contractor_words=[word for word in words if word not in ("pump", "motor", "repair")], trust_rig_rep=False, allowance_hours=strategy.PARAMETERS["allowance_hours"])
+strategy.configure(
+    contractor_words=[word for word in words if word not in ("pump", "motor", "repair")],
+    trust_rig_rep=False,
+    allowance_hours=strategy.PARAMETERS["allowance_hours"],
+)

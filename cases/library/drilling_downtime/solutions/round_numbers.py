@@ -7,4 +7,10 @@ sys.path.insert(0, str(Path(__file__).resolve().parents[1]))
 
 import strategy
 
-strategy.install(allowance="deductible", allowance_hours=4, mud_column="sand_pct", mud_limit=1.0, mud_lookback_days=0)
+strategy.install(
+    allowance="deductible",
+    allowance_hours=4,
+    mud_column="sand_pct",
+    mud_limit=1.0,
+    mud_lookback_days=0,
+)

@@ -8,4 +8,8 @@ sys.path.insert(0, str(Path(__file__).resolve().parents[1]))
 import strategy
 
 strategy.install()
-strategy.edit("coder", "wording.cause(story),", '"breakdown" if first.ops_code == "RIG REP" else "not_theirs",')
+strategy.edit(
+    "coder",
+    "wording.cause(story),",
+    '"breakdown" if first.ops_code == "RIG REP" else "not_theirs",',
+)

@@ -106,10 +106,14 @@ def repair_credit(repairs: list[Line], free_hours: float, allowance: str) -> flo
 def credit_hours(stoppage: list[Line], comeback: bool, config: Config) -> float:
     """Weather and safety stops inside a stoppage count for nothing, but do not end it."""
     repairs = [line for line in stoppage if line.activity == "down"]
-    credit = repair_credit(repairs, 0 if comeback else config["allowance_hours"], config["allowance"])
+    credit = repair_credit(
+        repairs, 0 if comeback else config["allowance_hours"], config["allowance"]
+    )
     if not credit:
         return 0.0
-    recovery = sum(line.hours for line in stoppage if line.activity in config["recovery_activities"])
+    recovery = sum(
+        line.hours for line in stoppage if line.activity in config["recovery_activities"]
+    )
     if config["recovery_cap"] is not None:
         recovery = min(recovery, config["recovery_cap"] * sum(line.hours for line in repairs))
     return credit + recovery

@@ -100,7 +100,9 @@ def is_ours(db: sqlite3.Connection, job: sqlite3.Row, config: dict[str, Any]) ->
     return says("fluid_end", job["story"]) and worst_mud(db, job, config) > config["mud_limit"]
 
 
-def hours_owed(db: sqlite3.Connection, job: sqlite3.Row, free: float, config: dict[str, Any]) -> float:
+def hours_owed(
+    db: sqlite3.Connection, job: sqlite3.Row, free: float, config: dict[str, Any]
+) -> float:
     query = "SELECT total(hours) FROM line WHERE job = ? AND activity = 'down' GROUP BY date(start)"
     repair = {
         "threshold": job["down"] * (job["down"] > free),
