@@ -1,0 +1,12 @@
+"""Markdown from a case or a workspace, as HTML that can run nothing and load nothing."""
+
+from django.utils.safestring import SafeString, mark_safe
+from markdown_it import MarkdownIt
+
+# Raw HTML is escaped, script addresses are refused, and an image would fetch from another host.
+_renderer = MarkdownIt("commonmark", {"html": False}).enable(["table", "strikethrough"])
+_renderer.disable("image")
+
+
+def render(text: str) -> SafeString:
+    return mark_safe(_renderer.render(text))

@@ -1,0 +1,115 @@
+"""A real installation in a folder of its own, driven through the ``fdegym`` command."""
+
+import json
+import os
+import signal
+import socket
+import subprocess
+import sys
+import time
+import urllib.request
+from pathlib import Path
+
+from sandbox.client import Connection, SupervisorGone, is_running
+from sandbox.folder import Folder
+from sandbox.guest import frames
+
+PATIENCE = 120
+
+
+def eventually(probe, seconds=PATIENCE):
+    """The first truthy value that ``probe`` gives."""
+    deadline = time.monotonic() + seconds
+    while not (value := probe()):
+        assert time.monotonic() < deadline, "it never happened"
+        time.sleep(0.05)
+    return value
+
+
+def stop_supervisors(data):
+    """They outlive the server on purpose, but must not outlive a test."""
+    for control in Path(data).glob("attempts/*/control"):
+        try:
+            with Connection(control) as connection:
+                connection.send(frames.message(op="stop"))
+                connection.receive()
+        except SupervisorGone:
+            continue
+        eventually(lambda control=control: not is_running(control))
+
+
+def free_port():
+    with socket.create_server(("127.0.0.1", 0)) as probe:
+        return probe.getsockname()[1]
+
+
+class Installation:
+    def __init__(self, folder, program=None, **settings):
+        """``settings`` are FDEGYM_* variables without the prefix."""
+        self.folder = Path(folder)
+        self.data = self.folder / "data"
+        self.program = program or [sys.executable, "-m", "fdegym_site"]
+        self.environment = {**os.environ, "FDEGYM_DATA": str(self.data)}
+        self.environment.update({f"FDEGYM_{name}": str(value) for name, value in settings.items()})
+        self.environment.pop("DJANGO_SETTINGS_MODULE", None)
+        self.port = free_port()
+        self.url = f"http://127.0.0.1:{self.port}"
+        self.server = None
+
+    def __enter__(self):
+        return self
+
+    def __exit__(self, *exception):
+        if self.server:
+            self.kill()
+        stop_supervisors(self.data)
+        Folder(self.data).destroy()
+
+    def popen(self, *words, **options):
+        command = [*self.program, *map(str, words)]
+        return subprocess.Popen(command, env=self.environment, cwd=self.folder, **options)
+
+    def run(self, *words, stdin="", check=True):
+        pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
+        with self.popen(*words, text=True, **pipes) as process:
+            stdout, stderr = process.communicate(stdin)
+        assert not (check and process.returncode), stderr
+        return subprocess.CompletedProcess(words, process.returncode, stdout, stderr)
+
+    def json(self, *words):
+        return json.loads(self.run(*words, "--json").stdout)
+
+    def python(self, code):
+        """Run code in the installation's Django shell, and return what it prints."""
+        return self.run("manage", "shell", "--no-imports", "-c", code).stdout
+
+    def publish(self, case_folder):
+        self.python(
+            "from pathlib import Path; from cases import services; "
+            f"services.publish(version=services.import_folder(path=Path({str(case_folder)!r})))"
+        )
+
+    @property
+    def output(self):
+        """All that the server has printed."""
+        return (self.folder / "server.log").read_text()
+
+    def serve(self):
+        with open(self.folder / "server.log", "a") as log:
+            self.server = self.popen("serve", "--port", self.port, stdout=log, stderr=log)
+        eventually(self._is_ready)
+        return self
+
+    def _is_ready(self):
+        assert self.server.poll() is None, self.output
+        try:
+            direct = urllib.request.build_opener(urllib.request.ProxyHandler({}))
+            with direct.open(f"{self.url}/healthz", timeout=10) as response:
+                return response.status == 200
+        except OSError:
+            return False
+
+    def kill(self):
+        self.server.send_signal(signal.SIGKILL)
+        self.server.wait()
+        self.server = None
