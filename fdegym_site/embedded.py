@@ -8,7 +8,7 @@ import time
 from collections.abc import Callable
 from typing import NoReturn
 
-from celery.beat import Service
+from celery.beat import Scheduler, Service
 from daphne.endpoints import build_endpoint_description_strings
 from daphne.server import Server
 from django.db import DatabaseError, connection
@@ -43,7 +43,7 @@ def run(host: str, port: int, *, on_ready: Callable[[], None]) -> NoReturn:
 
 
 def _work() -> None:
-    app.WorkController(  # type: ignore[attr-defined]
+    app.WorkController(
         pool="threads",
         # Spare threads keep the sweep going while graders have every core.
         concurrency=(os.cpu_count() or 1) + 2,
@@ -56,7 +56,7 @@ def _work() -> None:
 
 
 def _schedule() -> None:
-    Service(app, max_interval=1, scheduler_cls="celery.beat:Scheduler").start()
+    Service(app, max_interval=1, scheduler_cls=Scheduler).start()
 
 
 def _watch_for_events() -> None:

@@ -5,7 +5,7 @@ from channels.layers import InMemoryChannelLayer
 
 
 class ThreadSafeLayer(InMemoryChannelLayer):
-    """The in-memory layer's queues belong to the server's loop; other threads must go through it."""
+    """The layer's queues belong to the server's loop, so other threads must go through it."""
 
     _loop: asyncio.AbstractEventLoop | None = None
 

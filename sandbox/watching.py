@@ -22,7 +22,8 @@ def run_to_end(
     assert process.stdout and process.stderr
     stdout, stderr = bytearray(), bytearray()
     folders = [path for path in writable if os.path.isdir(path)]
-    room, limit = limits.output, None
+    room = limits.output
+    limit: Limit | None = None
     deadline, next_poll = time.monotonic() + limits.seconds, time.monotonic() + POLL_SECONDS
     try:
         with selectors.DefaultSelector() as selector:

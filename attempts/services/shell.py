@@ -95,6 +95,12 @@ def join_terminal(
     return terminal
 
 
+def open_terminals(*, attempt: Attempt) -> list[int]:
+    """The workbench's, which are numbered. Those of ``fdegym shell`` have names."""
+    names = selectors.live_task(attempt=attempt).supervisor.terminals()
+    return sorted(int(name) for name in names if name.isdecimal())
+
+
 def close_terminal(*, attempt: Attempt, name: str) -> None:
     selectors.live_task(attempt=attempt).supervisor.close_terminal(name)
 

@@ -1,1 +1,1 @@
-"""The workbench: its page, its JSON routes and its websockets."""
+"""The page on which an attempt is worked, and what it reads."""

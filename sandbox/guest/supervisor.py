@@ -51,8 +51,10 @@ class Supervisor:
         self.tasks: set[asyncio.Task[None]] = set()
 
     def announce(self, text: str) -> None:
-        for listener in (*self.terminals.values(), *self.commands):
-            listener.announce(text)
+        for terminal in self.terminals.values():
+            terminal.announce(text)
+        for command in self.commands:
+            command.announce(text)
 
     def stop_all(self, reason: str) -> None:
         for command in self.commands:

@@ -1,0 +1,1 @@
+"""The websockets of an attempt: its events and chat, and its terminals."""

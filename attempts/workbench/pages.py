@@ -1,0 +1,75 @@
+"""The workbench page, and the two things on it that are not JSON: downloads and hand-over."""
+
+from tempfile import TemporaryFile
+from uuid import UUID
+
+from django.contrib import messages
+from django.contrib.auth.decorators import login_required
+from django.http import FileResponse, Http404, HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.urls import reverse
+from django.views.decorators.cache import never_cache
+from django.views.decorators.http import require_GET, require_POST
+
+from attempts import selectors
+from attempts.errors import Refused
+from attempts.models import Attempt
+from attempts.services import files, lifecycle
+from sandbox import snapshot
+from sandbox.folder import FolderError
+from stakeholders import engine
+
+
+def _attempt(request: HttpRequest, attempt_id: UUID) -> Attempt:
+    return get_object_or_404(selectors.attempts_owned_by(user=request.user), pk=attempt_id)
+
+
+@login_required
+@require_GET
+@never_cache
+def workbench(request: HttpRequest, attempt_id: UUID) -> HttpResponse:
+    attempt = _attempt(request, attempt_id)
+    if not attempt.is_open:
+        return redirect(attempt)
+    settings = {
+        "attempt": str(attempt.pk),
+        "base": reverse("workbench", args=[attempt.pk]),
+        "result": reverse("result", args=[attempt.pk]),
+        "messageCharacters": engine.MAX_MESSAGE_CHARACTERS,
+        "waitHours": engine.MAX_WAIT_HOURS,
+        "uploadBytes": files.UPLOAD_BYTES,
+        "editBytes": files.EDIT_BYTES,
+    }
+    return render(request, "workbench/page.html", {"attempt": attempt, "settings": settings})
+
+
+@login_required
+@require_GET
+def download(request: HttpRequest, attempt_id: UUID) -> FileResponse:
+    """One file, or with no path the whole workspace as it would be delivered."""
+    attempt, path = _attempt(request, attempt_id), request.GET.get("path")
+    workspace = selectors.live_task(attempt=attempt).workspace
+    try:
+        if path:
+            file, name = workspace.open(path), " ".join(path.rpartition("/")[2].splitlines())
+        else:
+            # The response closes it.
+            file, name = TemporaryFile(), f"{attempt.version.case_id}.tar.gz"  # noqa: SIM115
+            snapshot.pack({"workspace": workspace}, file)
+            file.seek(0)
+    except FolderError as error:
+        raise Http404(str(error)) from None
+    return FileResponse(
+        file, as_attachment=True, filename=name, content_type="application/octet-stream"
+    )
+
+
+@login_required
+@require_POST
+def hand_over(request: HttpRequest, attempt_id: UUID) -> HttpResponse:
+    attempt = _attempt(request, attempt_id)
+    try:
+        lifecycle.hand_over(attempt=attempt)
+    except Refused as error:
+        messages.error(request, str(error))
+    return redirect(attempt)

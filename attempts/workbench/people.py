@@ -1,0 +1,74 @@
+"""The engagement as its learner may see it. Topic ids, fact ids and scripts stay out."""
+
+from typing import Any
+
+from attempts import selectors
+from attempts.models import Attempt, Event
+from stakeholders import discovery, voice
+from stakeholders.state import Entry, State
+
+SEEN_IN_CHAT = (Event.Kind.CONVERSATION, Event.Kind.FLAGGED)
+
+
+def news(*, attempt: Attempt, after: int, full: bool) -> dict[str, Any]:
+    """What happened since event ``after``, with the engagement if that changed or is asked for."""
+    last, status = Attempt.objects.values_list("last_event", "status").get(pk=attempt.pk)
+    events = list(attempt.events.filter(number__gt=after, number__lte=last, kind__in=SEEN_IN_CHAT))
+    said = [event for event in events if event.kind == Event.Kind.CONVERSATION]
+    return {
+        "last": last,
+        "open": status == Attempt.Status.OPEN,
+        "entries": [_entry(attempt, event) for event in said],
+        "flagged": [event.data["event"] for event in events if event.kind == Event.Kind.FLAGGED],
+        "engagement": _engagement(attempt) if said or full else None,
+    }
+
+
+def _entry(attempt: Attempt, event: Event) -> dict[str, Any]:
+    entry = Entry.model_validate(event.data)
+    return {
+        **entry.model_dump(include={"outcome", "at", "to", "question", "reply"}),
+        "number": event.number,
+        "request": event.request_id,
+        "cost": entry.cost if attempt.shows_cost else None,
+    }
+
+
+def _engagement(attempt: Attempt) -> dict[str, Any]:
+    task, entries = selectors.task_of(attempt=attempt), selectors.conversation(attempt=attempt)
+    script, state = task.script, State.fold(task.script, entries)
+    trial_costs = script.pilot.cost
+    next_trial_cost = trial_costs[min(state.trial_days, len(trial_costs) - 1)]
+
+    def if_shown(cost: float) -> float | None:
+        return cost if attempt.shows_cost else None
+
+    return {
+        "people": [
+            {
+                **person.model_dump(include={"id", "name", "role", "blurb"}),
+                "gone": voice.line(person, "gone_label") if state.is_gone(person) else "",
+                "questions_left": state.questions_left(person),
+            }
+            for person in script.people
+        ],
+        "letters": [
+            {"sender": letter.sender, "text": letter.text}
+            for letter in state.arrived
+            if letter.id in state.read
+        ],
+        "unread": len(state.unread),
+        "cost": if_shown(discovery.contact_cost(entries)),
+        "clock": script.clock
+        and state.now
+        and {
+            "start": script.clock.start.isoformat(),
+            "now": state.now.isoformat(timespec="seconds"),
+            "stamp": state.stamp(),
+            "ask_minutes": script.clock.ask_minutes,
+            "day_cost": if_shown(script.clock.wait_cost_per_day),
+        },
+        "trials": {"left": state.trials_left, "cost": if_shown(next_trial_cost)}
+        if task.case.has("pilot.py")
+        else None,
+    }
