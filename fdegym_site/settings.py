@@ -7,6 +7,7 @@ import dj_database_url
 import django_stubs_ext
 import platformdirs
 
+from accounts.mail import mail_server
 from fdegym_site import environment as env
 from sandbox.bubblewrap import NOBODY
 from sandbox.guest.limits import MIB, Limits
@@ -116,6 +117,9 @@ STATIC_URL = "static/"
 STATICFILES_DIRS = [ASSETS / "static"]
 WHITENOISE_USE_FINDERS = True
 
+# The editor saves a whole file as JSON.
+DATA_UPLOAD_MAX_MEMORY_SIZE = 16 * MIB
+
 REDIS_URL = env.text("REDIS_URL")
 CHANNEL_LAYERS = {
     "default": {
@@ -149,6 +153,37 @@ AUTHENTICATION_BACKENDS = [
     "django.contrib.auth.backends.ModelBackend",
     "allauth.account.auth_backends.AuthenticationBackend",
 ]
+AUTH_PASSWORD_VALIDATORS = [
+    {"NAME": f"django.contrib.auth.password_validation.{name}Validator"}
+    for name in ("UserAttributeSimilarity", "MinimumLength", "CommonPassword", "NumericPassword")
+]
+LOGIN_URL = "account_login"
+LOGIN_REDIRECT_URL = "catalog"
+ACCOUNT_LOGIN_METHODS = {"username", "email"}
+ACCOUNT_SIGNUP_FIELDS = ["username*", "email*", "password1*"]
+ACCOUNT_USERNAME_VALIDATORS = "accounts.validators.USERNAME"
+ACCOUNT_EMAIL_VERIFICATION = "none"
+ACCOUNT_EMAIL_UNKNOWN_ACCOUNTS = False
+ACCOUNT_EMAIL_SUBJECT_PREFIX = "[FDE-Gym] "
+ACCOUNT_SESSION_REMEMBER = True
+# A whole class may sign up at once from behind one address.
+ACCOUNT_RATE_LIMITS = {"signup": "120/m/ip", "login": "120/m/ip"}
+ACCOUNT_FORMS = {
+    "signup": "accounts.forms.SignupForm",
+    "login": "accounts.forms.LoginForm",
+    "change_password": "accounts.forms.ChangePasswordForm",
+    "set_password": "accounts.forms.SetPasswordForm",
+    "reset_password": "accounts.forms.ResetPasswordForm",
+    "reset_password_from_key": "accounts.forms.ResetPasswordKeyForm",
+}
+
+_mail = mail_server(env.text("EMAIL_URL"))
+EMAIL_BACKEND = _mail.backend
+EMAIL_HOST, EMAIL_PORT = _mail.host, _mail.port
+EMAIL_HOST_USER, EMAIL_HOST_PASSWORD = _mail.user, _mail.password
+EMAIL_USE_TLS, EMAIL_USE_SSL = _mail.starttls, _mail.tls
+EMAIL_TIMEOUT = 15
+DEFAULT_FROM_EMAIL = env.text("EMAIL_FROM", "FDE-Gym <fdegym@localhost>")
 
 LANGUAGE_CODE = "en"
 LANGUAGES = [("en", "English")]

@@ -1,13 +1,24 @@
+from allauth.account.decorators import secure_admin_login
 from django.contrib import admin
 from django.urls import include, path
+from django.utils.translation import gettext_lazy as _
 from django.views.i18n import JavaScriptCatalog
 
-from fdegym_site import views
+from fdegym_site.views import catalog, health
+
+admin.site.site_header = admin.site.site_title = _("FDE-Gym administration")
+# Django's own sign-in form has no limit on guesses.
+admin.site.login = secure_admin_login(admin.site.login)  # type: ignore[method-assign]
 
 urlpatterns = [
-    path("healthz", views.healthz, name="healthz"),
+    path("", catalog.home, name="home"),
+    path("cases/", catalog.catalog, name="catalog"),
+    path("cases/<slug:case_id>/", catalog.case, name="case"),
+    path("healthz", health.healthz, name="healthz"),
     path("admin/", admin.site.urls),
-    path("accounts/", include("allauth.urls")),
+    path("accounts/", include("accounts.urls")),
     path("translations.js", JavaScriptCatalog.as_view(), name="translations"),
+    path("", include("leaderboard.urls")),
+    path("", include("attempts.urls")),
     path("", include("attempts.workbench.urls")),
 ]

@@ -1,0 +1,1 @@
+"""What a learner may choose to see after hand-over. It gives the case away."""

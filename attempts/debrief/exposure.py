@@ -1,0 +1,30 @@
+"""Who has seen a case's answers, and which of their attempts came afterwards."""
+
+from django.db.models import Exists, OuterRef, QuerySet
+from django.db.models.functions import Coalesce, Now
+
+from attempts.models import Attempt
+
+
+def after_debrief() -> Exists:
+    """True of an attempt that could have used one of its owner's debriefs of the same case."""
+    # Against the end, not the start: a debrief is refused while an attempt is open, but an
+    # attempt whose world is still being built is not yet there to be seen.
+    return Exists(
+        Attempt.objects.filter(
+            user=OuterRef("user"),
+            version__case=OuterRef("version__case"),
+            debrief_opened_at__isnull=False,
+        )
+        .exclude(pk=OuterRef("pk"))
+        .filter(debrief_opened_at__lte=Coalesce(OuterRef("ended_at"), Now()))
+    )
+
+
+def came_after_debrief(*, attempt: Attempt) -> bool:
+    return Attempt.objects.filter(after_debrief(), pk=attempt.pk).exists()
+
+
+def others_on_case(*, attempt: Attempt) -> QuerySet[Attempt]:
+    same = Attempt.objects.filter(user=attempt.user, version__case=attempt.version.case_id)
+    return same.exclude(pk=attempt.pk).select_related("version")

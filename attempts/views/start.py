@@ -1,0 +1,62 @@
+import logging
+
+from django import forms
+from django.contrib import messages
+from django.contrib.auth.views import redirect_to_login
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect
+from django.urls import reverse
+from django.utils.translation import gettext as _
+from django.views.decorators.http import require_POST
+
+from accounts.models import User
+from attempts.errors import Refused
+from attempts.services import lifecycle
+from cases.blobs import BlobDamaged
+from cases.errors import CaseCodeFailed, CaseError
+from cases.models import CaseVersion
+from cases.selectors import catalog
+from sandbox.contract import SandboxUnavailable
+from sandbox.folder import FolderError
+
+logger = logging.getLogger(__name__)
+
+
+class StartForm(forms.Form):
+    def __init__(self, request: HttpRequest, version: CaseVersion) -> None:
+        super().__init__(request.POST)
+        self.fields["task"] = forms.IntegerField(min_value=1, max_value=len(version.variants))
+        self.fields["level"] = forms.ChoiceField(choices=[(each, each) for each in version.levels])
+
+
+@require_POST
+def start(request: HttpRequest, case_id: str) -> HttpResponse:
+    version = get_object_or_404(catalog(), case_id=case_id)
+    case_page = reverse("case", args=[case_id])
+    if not isinstance(request.user, User):
+        # Back to the case afterwards: this address takes only a POST.
+        return redirect_to_login(case_page)
+    form = StartForm(request, version)
+    if not form.is_valid():
+        messages.error(request, _("Choose one of this case's tasks and levels."))
+        return redirect(case_page)
+    try:
+        attempt = lifecycle.start_attempt(
+            version=version,
+            variant=version.variants[form.cleaned_data["task"] - 1],
+            level=form.cleaned_data["level"],
+            user=request.user,
+        )
+    except Refused as error:
+        reason = str(error)
+    except SandboxUnavailable as error:
+        logger.error("Cannot start %s: %s", version, error)
+        reason = _("This server's sandbox is not working. `fdegym doctor` tells its operator why.")
+    except (CaseError, CaseCodeFailed, BlobDamaged, FolderError, OSError) as error:
+        # The error may name the variant or quote the case, so only the operator reads it.
+        logger.error("Cannot start %s: %s\n%s", version, error, getattr(error, "detail", ""))
+        reason = _("The customer's system could not be set up. The server's log has the reason.")
+    else:
+        return redirect("workbench", attempt.pk)
+    messages.error(request, _("The attempt was not started, and nothing was counted. %s") % reason)
+    return redirect(case_page)

@@ -1,0 +1,55 @@
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import render
+from django.views.decorators.http import require_safe
+
+from cases import runtime
+from cases.models import Difficulty
+from cases.selectors import catalog as listed
+from leaderboard import standings
+from leaderboard.progress import Status, progress
+
+LEADERS_SHOWN = 3
+
+
+@require_safe
+def home(request: HttpRequest) -> HttpResponse:
+    return render(request, "site/home.html", {"tutorial": listed().filter(tutorial=True).first()})
+
+
+@require_safe
+def catalog(request: HttpRequest) -> HttpResponse:
+    cases = progress(user=request.user)
+    chosen = {name: request.GET.get(name, "") for name in ("sector", "difficulty", "status")}
+    shown = [
+        case
+        for case in cases
+        if chosen["sector"] in ("", case.version.sector)
+        and chosen["difficulty"] in ("", case.version.difficulty)
+        and (not chosen["status"] or case.has_status(chosen["status"]))
+    ]
+    routers = {runtime.router_name(matcher) for matcher in {c.version.matcher for c in cases}}
+    context = {
+        "cases": shown,
+        "total": len(cases),
+        "chosen": chosen,
+        "sectors": sorted({case.version.sector for case in cases} - {""}),
+        "difficulties": Difficulty.choices,
+        "statuses": Status.choices,
+        "router": "words" if "words" in routers else "",
+    }
+    return render(request, "cases/catalog.html", context)
+
+
+@require_safe
+def case(request: HttpRequest, case_id: str) -> HttpResponse:
+    if not (found := progress(user=request.user, case_id=case_id)):
+        raise Http404
+    version = found[0].version
+    context = {
+        "case": found[0],
+        "version": version,
+        "levels": sorted(version.levels, reverse=True),
+        "router": runtime.router_name(version.matcher),
+        "leaders": standings.board(version=version).rows[:LEADERS_SHOWN],
+    }
+    return render(request, "cases/case.html", context)

@@ -1,0 +1,124 @@
+"""Rank people by the sum of their best score on each task."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from datetime import datetime
+
+from django.db.models import QuerySet
+
+from attempts.models import Attempt
+from cases import runtime, scoring
+from cases.models import CaseVersion
+from cases.selectors import catalog
+from leaderboard.selectors import Tally, ranked_attempts, tally
+
+# A case with its own patterns is routed alike on every server, so it belongs on every board.
+PATTERNS = "regex"
+ROUTERS = ("embedding", "llm", "words")
+
+
+@dataclass(frozen=True)
+class Best:
+    points: int
+    resolved: bool
+    reached_at: datetime
+    on_earlier_version: bool
+
+
+@dataclass
+class Row:
+    user_id: int
+    name: str
+    first_scored_at: datetime
+    rank: int = 0
+    attempts: int = 0
+    # By case id and task number.
+    bests: dict[tuple[str, int], Best] = field(default_factory=dict)
+
+    @property
+    def total(self) -> int:
+        """A score below zero counts as zero, so trying a task never costs a place."""
+        return sum(max(0, best.points) for best in self.bests.values())
+
+    @property
+    def resolved(self) -> int:
+        return sum(best.resolved for best in self.bests.values())
+
+    @property
+    def reached_at(self) -> datetime:
+        """When the total became what it is. A score that adds nothing does not move it."""
+        adding = [best.reached_at for best in self.bests.values() if best.points > 0]
+        return max(adding) if adding else self.first_scored_at
+
+
+@dataclass(frozen=True)
+class Board:
+    router: str
+    # Every router that has a board here, this one included.
+    routers: list[str]
+    versions: list[CaseVersion]
+    rows: list[Row]
+    tally: Tally
+
+    @property
+    def tasks(self) -> int:
+        return sum(len(version.variants) for version in self.versions)
+
+    @property
+    def includes_patterns(self) -> bool:
+        return self.router != PATTERNS and any(v.matcher == PATTERNS for v in self.versions)
+
+    @property
+    def from_earlier_versions(self) -> int:
+        return sum(best.on_earlier_version for row in self.rows for best in row.bests.values())
+
+    def row_of(self, user_id: object) -> Row | None:
+        return next((row for row in self.rows if row.user_id == user_id), None)
+
+
+def ranked_cases() -> QuerySet[CaseVersion]:
+    return catalog().filter(tutorial=False)
+
+
+def board(*, version: CaseVersion | None = None, router: str = "") -> Board:
+    """One case's board, or the overall one. By default, for the router of a new attempt."""
+    versions = [version] if version else list(ranked_cases())
+    attempts = ranked_attempts().filter(version__case__in=[each.case_id for each in versions])
+    usual = runtime.router_name(version.matcher if version else "semantic")
+    used = set(attempts.values_list("router", flat=True).distinct())
+    routers = [usual, *(name for name in ROUTERS if name in used and name != usual)]
+    router = router if router in routers else usual
+    attempts = attempts.filter(router__in=[router, PATTERNS])
+    return Board(router, routers, versions, _rows(attempts, versions), tally(attempts=attempts))
+
+
+def _rows(attempts: QuerySet[Attempt], versions: Sequence[CaseVersion]) -> list[Row]:
+    tasks = {
+        (version.case_id, variant): (number, version.pk)
+        for version in versions
+        for number, variant in enumerate(version.variants, 1)
+    }
+    scores = attempts.filter(grade__isnull=False).order_by("ended_at")
+    rows: dict[int, Row] = {}
+    for user_id, name, case_id, variant, version_id, net, resolved, at in scores.values_list(
+        "user",
+        "user__username",
+        "version__case",
+        "variant",
+        "version",
+        "grade__net",
+        "grade__resolved",
+        "ended_at",
+    ):
+        if at is None or (case_id, variant) not in tasks:
+            continue
+        number, current_id = tasks[case_id, variant]
+        row = rows.setdefault(user_id, Row(user_id, name, at))
+        row.attempts += 1
+        new = Best(scoring.points(net), resolved, at, version_id != current_id)
+        if (old := row.bests.get((case_id, number))) is None or new.points > old.points:
+            row.bests[case_id, number] = new
+    ranked = sorted(rows.values(), key=lambda row: (-row.total, row.reached_at))
+    for rank, row in enumerate(ranked, 1):
+        row.rank = rank
+    return ranked
