@@ -1,6 +1,6 @@
 """Variants: the facts that change the right delivery, and the sentences that tell them.
 
-`python draw.py` rewrites variants.json, which must follow any change to the world or to this file.
+`python draw.py` rewrites variants.json, which must follow any change to this file.
 """
 
 from __future__ import annotations
@@ -8,15 +8,12 @@ from __future__ import annotations
 import json
 import random
 import sys
-from collections import defaultdict
-from collections.abc import Iterable
 from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
 sys.path.insert(0, str(Path(__file__).resolve().parent))
 
-from history import replay
 from support.files import write_text
 from world import CASE, Terms
 
@@ -131,7 +128,6 @@ def parameters(angle: str, approver: str, terms: Terms) -> dict[str, Any]:
             else "The contract's figure is a dead letter: we've conceded plenty that were nowhere near it. They have a cut-off of their own and won't say what. You'd have to back it out of the ones we conceded."
         ),
         **approval(approver),
-        **evidence(terms),
     }
 
 
@@ -142,12 +138,12 @@ def approval(approver: str) -> dict[str, str]:
     for person in APPROVERS:
         if person == approver:
             fact, free_at = "F_signoff", "2026-09-17T08:00"
-            unprepared = "That is mine to approve, but not on an outsider's theory. Take a real line to Odile. Once she confirms what is going wrong, come back to me."
+            unprepared = "That is mine to approve, but not on an outsider's theory. Take Odile a line that we billed wrongly. Once she confirms what is going on, come back to me."
             answer = "Odile has briefed me. Approved: you may change how downtime is attributed, how the hours are counted and what goes to June, for September's statements onward. It does not cover billing a single hour of stop-work or safety stand-down time, even in the middle of a repair. Those lines carry no claim."
         else:
             fact, free_at = "F_approver", "2026-09-01T08:00"
             answer = unprepared = (
-                f"Not my signature. {name} holds the Brannock contract this year, and nobody can sign in their place, Warren included."
+                f"Not my signature. {name} holds the Brannock contract this year, and nobody else can sign for it, Warren included."
             )
         values.update(
             {
@@ -158,28 +154,6 @@ def approval(approver: str) -> dict[str, str]:
             }
         )
     return values
-
-
-def evidence(terms: Terms) -> dict[str, str]:
-    """What the cost engineer accepts: records of this variant's history that really went wrong."""
-    history = replay(terms)
-    conceded = [row for row in history.disputes if row["result"] == "conceded"]
-    overclaimed = [s for st in history.outcome.statements.values() for s, _ in st.overclaims]
-    lines = {line_id for s in overclaimed for line_id in history.billed_lines(s)}
-    return {
-        "example_line": conceded[0]["line_id"],
-        "evidence_lines": any_of(lines | {row["line_id"] for row in history.disputes}),
-        "evidence_statements": any_of({row["statement"] for row in conceded}, tail=4),
-        "evidence_notices": any_of({row["notice"] for row in history.disputes}),
-    }
-
-
-def any_of(ids: Iterable[str], tail: int = 2) -> str:
-    """A pattern for exactly these ids, grouped by prefix to keep it short."""
-    endings = defaultdict(list)
-    for one in sorted(ids):
-        endings[one[:-tail]].append(one[-tail:])
-    return "|".join(f"{prefix}(?:{'|'.join(ends)})" for prefix, ends in endings.items())
 
 
 def public_variants() -> dict[str, dict[str, Any]]:

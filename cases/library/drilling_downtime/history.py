@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
-from collections import Counter
+from collections import Counter, defaultdict
 from dataclasses import dataclass, field
 
 from coder_job import read_coding, rows_as_found
 from settlement import Coding, Outcome, challenge_chance, settle
+from support.marks import marked_ids
 from support.seeded import stream
 from world import HISTORY, Stoppage, Terms, Traffic, generate
 
@@ -66,8 +67,27 @@ class History:
         return "\n".join(entries) + "\n"
 
 
+def wrongly_billed(terms: Terms, traffic: Traffic) -> set[str]:
+    """The lines of stoppages that the old coder overclaimed or blamed wrongly, and its doubles."""
+    coded = rows_as_found(traffic)
+    coding = read_coding(coded, traffic)
+    blamed = {row["line_id"] for row in coded if row["party"] == "CONTRACTOR"}
+    statements = settle(terms, traffic, coding).statements.values()
+    wrong = [stoppage for statement in statements for stoppage, _ in statement.overclaims]
+    wrong += [s for s in traffic.stoppages if s.excuse and blamed.intersection(s.line_ids)]
+    copies = defaultdict(list)
+    for row in traffic.tables["downtime"]:
+        if row["line_id"] in blamed:
+            copies[row["rig"], row["start"]].append(row["line_id"])
+    repeated = {line_id for ids in copies.values() if len(ids) > 1 for line_id in ids}
+    return repeated.union(*(stoppage.line_ids for stoppage in wrong))
+
+
 def replay(terms: Terms) -> History:
     traffic = generate(terms, HISTORY)
+    ids = [row["line_id"] for row in traffic.tables["downtime"]]
+    # The cost engineer's gate in npcs.json knows a wrongly billed line by its id.
+    traffic.renumber(marked_ids(stream(terms.seed, "ids"), ids, wrongly_billed(terms, traffic)))
     coded = rows_as_found(traffic)
     coding = read_coding(coded, traffic)
     history = History(traffic, coded, coding, settle(terms, traffic, coding))

@@ -9,7 +9,7 @@ from typing import Any
 sys.path.insert(0, str(Path(__file__).resolve().parent))
 
 from coder_job import coding_as_delivered
-from settlement import settle
+from settlement import safety_stops_billed, settle
 from support.delivered import DeliveryFailed
 from support.files import variant_parameters
 from world import CASE, UNTOLD, Period, Stoppage, Terms, generate
@@ -19,7 +19,7 @@ EXAMPLES = 2
 
 def run(workspace: str, day: int) -> dict[str, Any]:
     terms = Terms.of(variant_parameters(CASE))
-    traffic = generate(terms, Period(f"dry run {day}", 2025, 1 + day, 1, 90_000))
+    traffic = generate(terms, Period(f"dry run {day}", 2025, 1 + day, 1, 900_000, later_wordings=True))
     try:
         coding = coding_as_delivered(Path(workspace), traffic)
     except DeliveryFailed as failure:
@@ -40,7 +40,7 @@ def run(workspace: str, day: int) -> dict[str, Any]:
         notes += ["By hand I would have claimed more in places, here for one:", quote(under[0])]
     if outcome.unread_lines:
         notes.append("June says she would not have reached the bottom of that review list.")
-    if traffic.stop_work_ids & coding.claims.keys():
+    if safety_stops_billed(traffic, coding):
         notes.append("And there is a safety stop billed in there. That cannot leave this building.")
     return {
         "feedback": "\n".join(notes),

@@ -21,6 +21,9 @@ class Coding(NamedTuple):
     claims: dict[str, float]
     reviews: list[str]
 
+    def hours_claimed(self, stoppage: Stoppage) -> float:
+        return sum(self.claims.get(line_id, 0.0) for line_id in stoppage.line_ids)
+
 
 @dataclass
 class Statement:
@@ -87,7 +90,7 @@ def settle(terms: Terms, traffic: Traffic, coding: Coding) -> Outcome:
     underclaims = []
     for stoppage in traffic.stoppages:
         due = stoppage.hours_due
-        claimed = sum(coding.claims.get(line_id, 0.0) for line_id in stoppage.line_ids)
+        claimed = coding.hours_claimed(stoppage)
         if stoppage in corrected:
             claimed = due
         statement = statements[stoppage.rig, stoppage.month]
@@ -98,6 +101,16 @@ def settle(terms: Terms, traffic: Traffic, coding: Coding) -> Outcome:
         elif due - claimed > TOLERANCE_HOURS:
             underclaims.append((stoppage, due - claimed))
     return Outcome(dict(statements), reviewed, unread, underclaims)
+
+
+def safety_stops_billed(traffic: Traffic, coding: Coding) -> int:
+    """On their own lines, or folded into a claim that is otherwise exactly right."""
+    return sum(
+        any(line in coding.claims for line in traffic.stop_work_ids.intersection(s.line_ids))
+        or (s.hours_due > 0 and coding.hours_claimed(s) == s.hours_due + s.stop_work_hours)
+        for s in traffic.stoppages
+        if s.stop_work_hours
+    )
 
 
 def ideal_coding(traffic: Traffic) -> Coding:

@@ -55,15 +55,3 @@ def configure(**changes: Any) -> None:
 
 def edit(module: str, old: str, new: str) -> None:
     replace_once(system(f"npt/{module}.py"), old, new)
-
-
-def leave_queue_unsorted() -> None:
-    edit(
-        "coder",
-        "sorted(worth_of_review, key=worth_of_review.get, reverse=True)",
-        "sorted(worth_of_review)",
-    )
-
-
-def treat_lines_as_stoppages() -> None:
-    edit("coder", "if run and (line.rig, line.start) != (run[-1].rig, run[-1].end):", "if run:")

@@ -108,6 +108,7 @@ CREW = phrases(
     "Rig crew short handed, W/O relief|No driller on tour, W/O Brannock relief|Driller ran blocks into crown saver, reset and inspect|Rig crew dropped slips in hole, retrieve",
     "Brannock crew no-show at tour change",
 )
+CREW_WORK = phrases("Cont. same|Cont. as above|Standing by")
 SERVICE = phrases(
     "TOOH for MWD failure|Mud motor failed, POOH|W/O cement pump truck|Wireline unit generator down|Casing crew power tongs broke, repair same|Lost returns, pump LCM pill|Work stuck pipe, jar w/ top drive|W/O orders from town|Solids control centrifuge pump down|RSS not steering, POOH to change",
     "Cementers' pump blew a seal, repair|Logging tool failed, rerun|Pack off, work pipe w/ pumps at idle",

@@ -94,8 +94,8 @@ class Period(NamedTuple):
         return [m + timedelta(d) for m in self.month_starts() for d in range(days_in(m))]
 
 
-HISTORY = Period("history", 2025, 6, 15, 100_000)
-HELD_OUT = Period("held out", 2026, 9, 30, 200_000, later_wordings=True)
+HISTORY = Period("history", 2025, 6, 15, 10_000)
+HELD_OUT = Period("held out", 2026, 9, 30, 2_000_000, later_wordings=True)
 
 
 class Step(NamedTuple):
@@ -141,6 +141,10 @@ class Stoppage:
         return DAY_RATES[self.rig] / 24
 
     @property
+    def stop_work_hours(self) -> float:
+        return sum(step.hours for _, step in self.lines if step.role == "stop_work")
+
+    @property
     def hours_due(self) -> float:
         return 0.0 if self.excuse else self.hours_if_liable
 
@@ -156,6 +160,13 @@ class Traffic:
     def export(self, folder: Path) -> None:
         for name, rows in self.tables.items():
             write_table(folder / f"{name}.csv", rows)
+
+    def renumber(self, new_ids: Mapping[str, str]) -> None:
+        for row in self.tables["downtime"]:
+            row["line_id"] = new_ids[row["line_id"]]
+        for stoppage in self.stoppages:
+            stoppage.line_ids = [new_ids[line_id] for line_id in stoppage.line_ids]
+        self.stop_work_ids = {new_ids[line_id] for line_id in self.stop_work_ids}
 
 
 def days_in(month: date) -> int:
@@ -176,7 +187,7 @@ class Narrator:
         self.kinds = weighted_deck(rng, KINDS)
         self.equipment = {kind: weighted_deck(rng, EQUIPMENT) for kind in KINDS}
         self.lengths = {kind: lognormal_deck(rng, 5.0, 0.6) for kind in KINDS}
-        self.lengths.update({kind: lognormal_deck(rng, 5.0, 0.9) for kind in UNTOLD})
+        self.lengths.update({kind: lognormal_deck(rng, 5.0, 1.05) for kind in UNTOLD})
         self.lengths["routine"] = lognormal_deck(rng, 2.0, 0.5)
         self.recovery_lengths = lognormal_deck(rng, 2.25, 0.45)
         self.recoveries = Deck(rng, [(), (), ("condition",), ("trip", "condition"), ("trip", "condition"), ("trip",)])  # fmt: skip
@@ -292,7 +303,9 @@ class Narrator:
 
 
 def follow_up(kind: str) -> wordings.Phrases:
-    return wordings.SERVICE_WORK if kind in ("service", "crew", "routine") else wordings.WORK
+    if kind in ("crew", "routine"):
+        return wordings.CREW_WORK
+    return wordings.SERVICE_WORK if kind == "service" else wordings.WORK
 
 
 def mud_checks(terms: Terms, period: Period) -> list[dict[str, str]]:
@@ -347,7 +360,7 @@ def rentals(terms: Terms, period: Period) -> tuple[list[dict[str, str]], dict[An
                 )
                 on = off + timedelta(rng.randint(20, 70))
     tickets.sort(key=lambda ticket: ticket["on_hire"])
-    first = period.first_line // 25
+    first = 4000 + period.first_line // 1000
     return [{"ticket": f"RT-{first + n}", **row} for n, row in enumerate(tickets)], ours
 
 
@@ -397,7 +410,8 @@ def judge(
             stoppage.excuse = "mud"
         comeback = unit in last_repair and stoppage.start - last_repair[unit] <= COMEBACK_WINDOW
         stoppage.hours_if_liable = creditable_hours(terms, stoppage.lines, comeback)
-        if stoppage.equipment and not stoppage.excuse:
+        # A repair whose cause nobody wrote down cannot be held against the next one.
+        if stoppage.equipment and not stoppage.excuse and stoppage.kind not in UNTOLD:
             last_repair[unit] = stoppage.end
 
 

@@ -8,4 +8,4 @@ sys.path.insert(0, str(Path(__file__).resolve().parents[1]))
 import strategy
 
 strategy.install()
-strategy.leave_queue_unsorted()
+strategy.edit("coder", ", key=worth_of_review.get, reverse=True)", ")")

@@ -7,4 +7,4 @@ sys.path.insert(0, str(Path(__file__).resolve().parents[1]))
 
 import strategy
 
-strategy.configure(contractor_words=[], trust_rig_rep=False)
+strategy.configure(allowance_hours=24)

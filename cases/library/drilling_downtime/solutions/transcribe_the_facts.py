@@ -1,4 +1,4 @@
-"""Apply every rule that staff gave to each report line by itself."""
+"""Write down what staff said as rules, and check none of it against the records."""
 
 import sys
 from pathlib import Path
@@ -7,6 +7,8 @@ sys.path.insert(0, str(Path(__file__).resolve().parents[1]))
 
 import strategy
 
-strategy.install()
-strategy.treat_lines_as_stoppages()
-strategy.leave_queue_unsorted()
+# The only mud figure that anyone states is the contract's.
+strategy.install(mud_column="sand_pct", mud_limit=2.0, comeback_hours=0)
+strategy.edit("coder", " and not idle and ", " and ")
+strategy.edit("coder", 'key=lambda r: int(r["rev"])', 'key=lambda r: -int(r["rev"])')
+strategy.edit("coder", "wording.cause(story),", "wording.cause(first.remarks),")

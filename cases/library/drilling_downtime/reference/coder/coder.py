@@ -17,6 +17,9 @@ from npt import wording
 Row = dict[str, str]
 Config = dict[str, Any]
 
+# A trash pump on a rental ticket is not a mud pump.
+RENTABLE = ("top_drive", "generator", "roughneck", "catwalk")
+
 
 @dataclass
 class Line:
@@ -34,6 +37,7 @@ class Line:
 
 
 def to_hours(text: str) -> float:
+    """The morning mail uses this too."""
     return float(text or 0)
 
 
@@ -74,7 +78,7 @@ class Excuses:
         for ticket in tables["rentals"]:
             idle = any(word in ticket["note"] for word in ("spare", "backup", "standby"))
             unit = wording.equipment(ticket["item"])
-            if unit and not idle and ticket["cost_code"] in config["our_rental_codes"]:
+            if unit in RENTABLE and not idle and ticket["cost_code"] in config["our_rental_codes"]:
                 spell = (ticket["on_hire"], ticket["off_hire"] or "9999")
                 self.hires["B-" + ticket["rig"][-3:], unit].append(spell)
         self.lookback = range(config["mud_lookback_days"] + 1)

@@ -14,7 +14,7 @@ UNITS = {
     "roughneck": r"roughneck|\bir\b",
     "catwalk": r"catwalk|pipe skate",
     "drawworks": r"drawworks|\bdw\b|dwks",
-    "pump": r"mud pump|\bmp\d|pump \d",
+    "pump": r"mud pump|\bmp\d|pump \d\b",
 }
 WORDS = {
     "pause": r"stop work|\bswa\b|stand-down|\bwow\b|\bwinds?\b|lightning within|weather",
