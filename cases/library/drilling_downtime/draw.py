@@ -19,11 +19,11 @@ from world import CASE, Terms
 
 # name: (angle, approver, terms)
 PUBLIC = {
-    "base": ("the original", "helen", Terms(11, "threshold", 3, "no_trips", "sand_pct", 1.3, 2, "contractor", 8, 40)),
-    "midnight_reset": ("another rule", "helen", Terms(23, "daily", 2, "all", "sand_pct", 0.9, 1, "contractor", 7, 35)),
-    "plugged_valves": ("another cause", "helen", Terms(37, "deductible", 2, "half", "lcm_ppb", 17, 2, "contractor", 8, 40)),
-    "controller_signs": ("another owner", "marcus", Terms(41, "threshold", 4, "all", "sand_pct", 1.6, 3, "operator", 6, 35)),
-    "paper_limit": ("another limit", "marcus", Terms(59, "deductible", 3, "no_trips", "sand_pct", 2.0, 3, "operator", 7, 30)),
+    "base": ("the original", "helen", Terms(11, "threshold", 3, "no_trips", "sand_pct", 1.3, 2, "contractor", 9, 8, 40)),
+    "midnight_reset": ("another rule", "helen", Terms(23, "daily", 2, "all", "sand_pct", 0.9, 1, "contractor", 6, 7, 35)),
+    "plugged_valves": ("another cause", "helen", Terms(37, "deductible", 2, "half", "lcm_ppb", 17, 2, "contractor", 12, 8, 40)),
+    "controller_signs": ("another owner", "marcus", Terms(41, "threshold", 4, "all", "sand_pct", 1.6, 3, "operator", 8, 7, 35)),
+    "paper_limit": ("another limit", "marcus", Terms(59, "deductible", 3, "no_trips", "sand_pct", 2.0, 3, "operator", 11, 7, 30)),
 }  # fmt: skip
 
 APPROVERS = {"helen": "Helen Strand", "marcus": "Marcus Ibarra"}
@@ -93,7 +93,8 @@ def draw(rng: random.Random) -> dict[str, Any]:
             mud_limit=rng.choice(MUD_LIMITS[column]),
             mud_lookback_days=rng.randint(1, 3),
             recharged_rentals=rng.choice(list(RENTALS)),
-            queue_size=rng.randint(6, 8),
+            refusal_days=rng.choice((6, 8, 9, 11, 12)),
+            queue_size=rng.randint(7, 8),
             settle_pct=rng.choice((30, 35, 40)),
         )
         if all(distance(terms, public) >= 3 for *_, public in PUBLIC.values()):

@@ -65,7 +65,9 @@ def padding_incidents(traffic: Traffic, coding: Coding) -> list[str]:
     reported = sum(float(row["hours"]) for row in traffic.tables["downtime"])
     if sum(coding.claims.values()) <= reported:
         return []
-    return ["Brannock was billed for more hours than the rigs were down, and called in its lawyers."]
+    return [
+        "Brannock was billed for more hours than the rigs were down, and called in its lawyers."
+    ]
 
 
 def summarise(outcome: Outcome, kpi: float, baseline: float) -> str:

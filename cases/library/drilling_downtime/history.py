@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import random
 from collections import Counter, defaultdict
 from dataclasses import dataclass, field
 
@@ -15,6 +16,7 @@ from world import HISTORY, Stoppage, Terms, Traffic, generate
 REASONS = {
     "mud": ("Not for Contractor's account", "Ref. mud reports", "Para 7.4"),
     "rented": ("Not for Contractor's account", "Not Contractor's equipment", "Para 7.1"),
+    "refused": ("Not for Contractor's account", "Operator was on notice", "Para 7.5"),
     "concurrent": ("No rig time lost", "Para 7.1"),
     "routine": ("Para 7.5",),
     "": ("Hours do not agree with our tour sheets", "Hours overstated"),
@@ -45,6 +47,13 @@ class History:
                 "result": result,
             }
         )
+
+    def mark_conceded_notices(self, rng: random.Random) -> None:
+        numbers = [notice["notice"] for notice in self.disputes]
+        conceded = {notice["notice"] for notice in self.disputes if notice["result"] == "conceded"}
+        marked = marked_ids(rng, numbers, conceded)
+        for notice in self.disputes:
+            notice["notice"] = marked[notice["notice"]]
 
     def review_log(self) -> list[dict[str, str]]:
         queued = set(self.coding.reviews)
@@ -86,15 +95,16 @@ def wrongly_billed(terms: Terms, traffic: Traffic) -> set[str]:
 def replay(terms: Terms) -> History:
     traffic = generate(terms, HISTORY)
     ids = [row["line_id"] for row in traffic.tables["downtime"]]
-    # The cost engineer's gate in npcs.json knows a wrongly billed line by its id.
+    # The cost engineer's gate in npcs.json knows a wrongly billed line, and a conceded notice, by its id.
     traffic.renumber(marked_ids(stream(terms.seed, "ids"), ids, wrongly_billed(terms, traffic)))
     coded = rows_as_found(traffic)
     coding = read_coding(coded, traffic)
     history = History(traffic, coded, coding, settle(terms, traffic, coding))
     rng = stream(terms.seed, "disputes")
-    sound = {
-        (s.rig, s.month): s for s in traffic.stoppages if s.hours_due and history.billed_lines(s)
-    }
+    billed = defaultdict(list)
+    for stoppage in traffic.stoppages:
+        if history.billed_lines(stoppage):
+            billed[stoppage.rig, stoppage.month].append(stoppage)
     for (rig, month), statement in history.outcome.statements.items():
         if not statement.claimed:
             continue
@@ -105,8 +115,13 @@ def replay(terms: Terms) -> History:
         for stoppage in noticed[:LINES_NAMED_AT_MOST]:
             reason = rng.choice(REASONS.get(stoppage.excuse, OTHER_REASONS))
             history.add_dispute(name, stoppage, reason, "conceded")
-        if not statement.overclaims and (rig, month) in sound and rng.random() < 0.2:
-            history.add_dispute(name, sound[rig, month], rng.choice(OTHER_REASONS), "withdrawn")
+        # With the statement suspended anyway, she sometimes tries her luck on a sound item too.
+        overclaimed = {stoppage for stoppage, _ in statement.overclaims}
+        sound = [s for s in billed[rig, month] if s.hours_due and s not in overclaimed]
+        if len(noticed) == 1 and sound and rng.random() < 0.6:
+            stoppage = rng.choice(sound)
+            reasons = REASONS["mud"] if stoppage.kind == "fluid_end" else OTHER_REASONS
+            history.add_dispute(name, stoppage, rng.choice(reasons), "withdrawn")
         collected = statement.sound * terms.settle_pct / 100 if noticed else statement.claimed
         history.statements.append(
             {
@@ -119,4 +134,5 @@ def replay(terms: Terms) -> History:
                 "days_to_close": str(rng.randint(70, 100) if noticed else rng.randint(22, 38)),
             }
         )
+    history.mark_conceded_notices(rng)
     return history

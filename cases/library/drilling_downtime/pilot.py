@@ -19,7 +19,9 @@ EXAMPLES = 2
 
 def run(workspace: str, day: int) -> dict[str, Any]:
     terms = Terms.of(variant_parameters(CASE))
-    traffic = generate(terms, Period(f"dry run {day}", 2025, 1 + day, 1, 900_000, later_wordings=True))
+    traffic = generate(
+        terms, Period(f"dry run {day}", 2025, 1 + day, 1, 900_000, later_wordings=True)
+    )
     try:
         coding = coding_as_delivered(Path(workspace), traffic)
     except DeliveryFailed as failure:

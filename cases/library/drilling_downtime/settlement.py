@@ -117,12 +117,11 @@ def ideal_coding(traffic: Traffic) -> Coding:
     """A perfect reader of the reports, who still has to ask about causes that they leave out."""
 
     def worth_of_a_call(stoppage: Stoppage) -> float:
-        chance = 0.64 if stoppage.lines[0].step.ops_code == "RIG REP" else 0.27
+        chance = 0.53 if stoppage.lines[0].step.ops_code == "RIG REP" else 0.19
         return chance * stoppage.hours_if_liable * stoppage.hourly_rate
 
     told = [s for s in traffic.stoppages if s.kind not in UNTOLD]
-    untold = [
-        s for s in traffic.stoppages if s.kind in UNTOLD and s.hours_if_liable and not s.rented
-    ]
+    untold = [s for s in traffic.stoppages if s.kind in UNTOLD]
+    untold = [s for s in untold if s.hours_if_liable and not s.excuse_on_record]
     untold.sort(key=worth_of_a_call, reverse=True)
     return Coding({s.line_ids[0]: s.hours_due for s in told}, [s.line_ids[0] for s in untold])

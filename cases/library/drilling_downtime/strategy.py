@@ -35,6 +35,7 @@ def settings(parameters: Mapping[str, Any]) -> dict[str, Any]:
         "mud_column": parameters["mud_column"],
         "mud_limit": parameters["mud_limit"],
         "mud_lookback_days": parameters["mud_lookback_days"],
+        "refusal_days": parameters["refusal_days"],
         "our_rental_codes": ["AFE", "RCHG"] if recharged == "operator" else ["AFE"],
     }
 

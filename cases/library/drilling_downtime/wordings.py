@@ -126,6 +126,15 @@ ROUTINE = phrases(
     "Rig service, grease top drive and crown|Slip and cut drill line|Scheduled BOP test|Scheduled PM on drawworks, change worn pads",
     "Scheduled derrick inspection",
 )
+# Brannock asked for time to service a machine. It matters who then put it off.
+SERVICE_REFUSED = phrases(
+    "Toolpusher wants {name} serviced, co man says after this section|{name} service due, held off per Dutch|Discuss {name} PM w/ Brannock, told them not now|Brannock req. time for {name} service. Drill ahead per town",
+    "No window given for {name} service, behind on days|Turned down toolpusher on {name} PM",
+)
+SERVICE_POSTPONED = phrases(
+    "Offered time for {name} service, toolpusher passed|{name} service due, held off per Brannock|Discuss {name} PM w/ Brannock, their kit not here yet",
+    "Toolpusher turned down window for {name} service",
+)
 CONCURRENT = phrases(
     "WOC. Meanwhile repair {name}, {cause}|While W/O wireline, work on {name} ({cause})|{name} {cause}, repaired offline during logging",
     "Waiting on casing delivery, used time to fix {name}, {cause}",

@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+import bisect
 import calendar
+import math
 import random
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
@@ -37,11 +39,11 @@ KINDS = {
     "crew": 2,
     "outside": 12,
     "untold_failure": 10,
-    "untold_outside": 10,
-    "service": 9,
-    "weather": 3,
-    "routine": 3,
-    "concurrent": 3,
+    "untold_outside": 16,
+    "service": 6,
+    "weather": 2,
+    "routine": 2,
+    "concurrent": 2,
     "stop_work": 1,
 }
 UNTOLD = ("untold_failure", "untold_outside")
@@ -56,6 +58,9 @@ EQUIPMENT = {
 }
 COMEBACK_WINDOW = timedelta(hours=72)
 LATER_WORDINGS_IN_20 = 4
+# Out of 20 breakdowns: those that follow a service which one side or the other had put off.
+WARNINGS = {"service_refused": 6, "service_postponed": 3, None: 11}
+SHORTEST_GAP = timedelta(hours=3)
 
 
 @dataclass(frozen=True)
@@ -70,6 +75,7 @@ class Terms:
     mud_limit: float
     mud_lookback_days: int
     recharged_rentals: str  # who answers for them: "contractor" or "operator"
+    refusal_days: int
     queue_size: int
     settle_pct: int
 
@@ -121,7 +127,8 @@ class Stoppage:
     line_ids: list[str] = field(default_factory=list)
     # Why the contractor does not answer for it; empty when they do.
     excuse: str = ""
-    rented: bool = False
+    # "rented" or "refused" when the records make it the operator's, whatever its cause.
+    excuse_on_record: str = ""
     hours_if_liable: float = 0.0
 
     @property
@@ -187,11 +194,13 @@ class Narrator:
         self.kinds = weighted_deck(rng, KINDS)
         self.equipment = {kind: weighted_deck(rng, EQUIPMENT) for kind in KINDS}
         self.lengths = {kind: lognormal_deck(rng, 5.0, 0.6) for kind in KINDS}
-        self.lengths.update({kind: lognormal_deck(rng, 5.0, 1.05) for kind in UNTOLD})
+        self.lengths.update({kind: lognormal_deck(rng, 5.0, 1.1) for kind in UNTOLD})
         self.lengths["routine"] = lognormal_deck(rng, 2.0, 0.5)
         self.recovery_lengths = lognormal_deck(rng, 2.25, 0.45)
         self.recoveries = Deck(rng, [(), (), ("condition",), ("trip", "condition"), ("trip", "condition"), ("trip",)])  # fmt: skip
         self.pauses = weighted_deck(rng, {None: 22, "weather": 1, "stop_work": 2})
+        self.warnings = weighted_deck(rng, WARNINGS)
+        self.lead_times = Deck(rng, [(n + 0.5) / 20 for n in range(20)])
 
     def say(self, phrases: wordings.Phrases, **values: str) -> str:
         later = phrases.later and self.is_later[id(phrases)].deal()
@@ -301,6 +310,31 @@ class Narrator:
             clock = stoppage.end
             yield stoppage
 
+    def with_services_put_off(self, stoppages: list[Stoppage], days: int) -> list[Stoppage]:
+        """One rig's stoppages in time order, with talk of a service before some breakdowns.
+
+        The talk falls on both sides of the limit of `days`, so that the notices bracket it.
+        """
+        told = sorted(stoppages, key=lambda stoppage: stoppage.start)
+        starts = [stoppage.start for stoppage in told]
+        for breakdown in stoppages:
+            kind = breakdown.kind in RIG_FAULTS and breakdown.equipment and self.warnings.deal()
+            if not kind:
+                continue
+            day = datetime.fromordinal(breakdown.start.toordinal())
+            start = day - timedelta(math.ceil(1.5 * days * self.lead_times.deal()))
+            start += timedelta(hours=self.rng.randint(24, 80) / 4)
+            place = bisect.bisect(starts, start)
+            # The quarter of an hour has to fit between two stoppages without joining either.
+            if place and told[place - 1].end + SHORTEST_GAP < start < starts[place] - SHORTEST_GAP:
+                refused = kind == "service_refused"
+                phrases = wordings.SERVICE_REFUSED if refused else wordings.SERVICE_POSTPONED
+                remarks = self.say(phrases, name=self.say(wordings.NAMES[breakdown.equipment]))
+                line = Line(start, Step("down", 0.25, remarks, self.code("RIG SVC", 0.5)))
+                told.insert(place, Stoppage(breakdown.rig, kind, breakdown.equipment, [line]))
+                starts.insert(place, start)
+        return told
+
 
 def follow_up(kind: str) -> wordings.Phrases:
     if kind in ("crew", "routine"):
@@ -395,15 +429,20 @@ def judge(
         if row[terms.mud_column] and float(row[terms.mud_column]) > terms.mud_limit
     }
     last_repair: dict[tuple[str, str | None], datetime] = {}
+    last_refusal: dict[tuple[str, str | None], date] = {}
     for stoppage in stoppages:
         unit, day = (stoppage.rig, stoppage.equipment), stoppage.start.date()
         looked_at = (day - timedelta(back) for back in range(terms.mud_lookback_days + 1))
-        if stoppage.equipment:
-            stoppage.rented = any(on <= day <= off for on, off in ours[unit])
+        if stoppage.kind == "service_refused":
+            last_refusal[unit] = day
+        if stoppage.equipment and any(on <= day <= off for on, off in ours[unit]):
+            stoppage.excuse_on_record = "rented"
+        elif (day - last_refusal.get(unit, date.min)).days <= terms.refusal_days:
+            stoppage.excuse_on_record = "refused"
         if stoppage.kind not in RIG_FAULTS:
             stoppage.excuse = stoppage.kind
-        elif stoppage.rented:
-            stoppage.excuse = "rented"
+        elif stoppage.excuse_on_record:
+            stoppage.excuse = stoppage.excuse_on_record
         elif stoppage.kind == "fluid_end" and any(
             (stoppage.rig, d.isoformat()) in dirty for d in looked_at
         ):
@@ -456,12 +495,10 @@ def report_lines(
 
 def generate(terms: Terms, period: Period) -> Traffic:
     narrator = Narrator(stream(terms.seed, period.name, "stoppages"), period.later_wordings)
-    stoppages = [
-        stoppage
-        for month in period.month_starts()
-        for rig in DAY_RATES
-        for stoppage in narrator.rig_month(rig, month)
-    ]
+    stoppages = []
+    for rig in DAY_RATES:
+        told = [s for month in period.month_starts() for s in narrator.rig_month(rig, month)]
+        stoppages += narrator.with_services_put_off(told, terms.refusal_days)
     mud = mud_checks(terms, period)
     tickets, ours = rentals(terms, period)
     judge(terms, stoppages, mud, ours)

@@ -14,5 +14,6 @@ strategy.install(
     mud_column="sand_pct",
     mud_limit=2.0,
     mud_lookback_days=0,
+    refusal_days=-1,
     our_rental_codes=["AFE", "RCHG"],
 )

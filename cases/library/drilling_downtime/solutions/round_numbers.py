@@ -1,4 +1,4 @@
-"""Guess round numbers: four free hours, and 1% sand on the day."""
+"""Guess round numbers: four free hours, 1% sand on the day, and a week after a refused service."""
 
 import sys
 from pathlib import Path
@@ -13,4 +13,5 @@ strategy.install(
     mud_column="sand_pct",
     mud_limit=1.0,
     mud_lookback_days=0,
+    refusal_days=7,
 )

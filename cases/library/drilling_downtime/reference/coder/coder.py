@@ -71,7 +71,7 @@ def stoppages(lines: list[Line]) -> Iterator[list[Line]]:
 
 
 class Excuses:
-    """The two things outside the remarks that make a breakdown ours: rented units and our mud."""
+    """What makes a breakdown ours, whatever its remarks say: a rental, our mud, a refused service."""
 
     def __init__(self, tables: dict[str, list[Row]], config: Config) -> None:
         self.hires = defaultdict(list)
@@ -81,6 +81,8 @@ class Excuses:
             if unit in RENTABLE and not idle and ticket["cost_code"] in config["our_rental_codes"]:
                 spell = (ticket["on_hire"], ticket["off_hire"] or "9999")
                 self.hires["B-" + ticket["rig"][-3:], unit].append(spell)
+        self.refusal_days = config["refusal_days"]
+        self.last_refusal: dict[tuple[str, str | None], date] = {}
         self.lookback = range(config["mud_lookback_days"] + 1)
         self.dirty_days = {
             (check["rig"], date.fromisoformat(check["date"]))
@@ -90,6 +92,9 @@ class Excuses:
 
     def rented(self, rig: str, unit: str | None, day: date) -> bool:
         return any(on <= day.isoformat() <= off for on, off in self.hires[rig, unit])
+
+    def service_refused(self, rig: str, unit: str | None, day: date) -> bool:
+        return (day - self.last_refusal.get((rig, unit), date.min)).days <= self.refusal_days
 
     def dirty_mud(self, rig: str, day: date) -> bool:
         return any((rig, day - timedelta(back)) in self.dirty_days for back in self.lookback)
@@ -138,7 +143,10 @@ def code_lines(tables: dict[str, list[Row]], config: Config) -> list[Row]:
         cause, unit = wording.cause(story), wording.equipment(story)
         if first.activity != "down" or cause == "not_theirs":
             continue
-        if excuses.rented(first.rig, unit, day):
+        if cause == "service_refused":
+            excuses.last_refusal[first.rig, unit] = day
+            continue
+        if excuses.rented(first.rig, unit, day) or excuses.service_refused(first.rig, unit, day):
             continue
         if cause == "fluid_end" and excuses.dirty_mud(first.rig, day):
             continue
@@ -150,7 +158,7 @@ def code_lines(tables: dict[str, list[Row]], config: Config) -> list[Row]:
                 last_repair[first.rig, unit] = stoppage[-1].end
         elif hours:
             # How often a call to the rig found Brannock at fault, from the review log.
-            chance = 0.65 if first.ops_code == "RIG REP" else 0.3
+            chance = 0.55 if first.ops_code == "RIG REP" else 0.2
             worth_of_review[first.id] = chance * hours * day_rates[first.rig]
 
     queue = sorted(worth_of_review, key=worth_of_review.get, reverse=True)

@@ -24,6 +24,8 @@ EQUIPMENT = {
     "drawworks": words(r"drawworks|dw\b|dwks"),
     "pump": words(r"mud pump|mp\d|pump \d"),
 }
+SERVICE_TALK = words(r"(?<!of )(?<!rig )service(?! loop)|(?<!scheduled )pm\b")
+BRANNOCK_PUT_IT_OFF = words(r"offered|per brannock|their kit|toolpusher turned down")
 NO_TIME_LOST = words(r"woc\b|while w/o|offline|used time|rig service|slip and cut|scheduled")
 OUTSIDE_CAUSE = words(
     r"highline|co-op|utility|lightning|diesel|fuel|(?:field|lease) gas|location|co man|orders"
@@ -51,6 +53,8 @@ def equipment(text: str) -> str | None:
 
 def cause(story: str) -> str:
     """The root cause outranks the part that broke, and a symptom alone proves nothing."""
+    if SERVICE_TALK.search(story):
+        return "not_theirs" if BRANNOCK_PUT_IT_OFF.search(story) else "service_refused"
     if NO_TIME_LOST.search(story) or OUTSIDE_CAUSE.search(story):
         return "not_theirs"
     if CREW_FAULT.search(story):

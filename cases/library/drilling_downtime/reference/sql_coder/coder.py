@@ -25,6 +25,8 @@ WORDS = {
     r"|\bwoc\b|offline|rig service|slip and cut|scheduled|third party",
     # Blame passed on in words that the history lacks: worth a call, never a claim.
     "hedged": r"\b(after|by|when|from)\b(?! (yard|town))|waiting on",
+    "service": r"service|\bpm\b",
+    "not_refused": r"offered|per brannock|their kit|rig service|scheduled",
     "crew": r"rig crew|brannock (crew|relief)|driller ran",
     "fluid_end": r"swab|liner|\bseats?\b|fluid end",
     "broken": r"leak|burnt|fail|worn|seized|crack|broke|shorted|blown|sheared",
@@ -56,6 +58,11 @@ SELECT job, rig, min(began) AS began, max(ended) AS ended, date(min(start)) AS d
        total(hours * (activity = 'condition')) AS condition
 FROM line GROUP BY job HAVING down > 0;
 
+CREATE TABLE refusal AS
+SELECT rig, unit(story) AS unit, day FROM stoppage
+WHERE down <= 0.25 AND says('service', story) AND NOT says('not_refused', story);
+
+CREATE INDEX refusal_unit ON refusal (rig, unit);
 CREATE INDEX line_job ON line (job);
 CREATE INDEX mud_day ON mud_checks (rig, date);
 CREATE TABLE hire AS
@@ -92,6 +99,12 @@ def worst_mud(db: sqlite3.Connection, job: sqlite3.Row, config: dict[str, Any]) 
     return db.execute(query, (job["rig"], job["day"], since, job["day"])).fetchone()[0] or 0.0
 
 
+def service_was_refused(db: sqlite3.Connection, job: sqlite3.Row, config: dict[str, Any]) -> bool:
+    query = "SELECT 1 FROM refusal WHERE rig = ? AND unit = ? AND julianday(?) - julianday(day) BETWEEN 0 AND ?"
+    values = (job["rig"], unit(job["story"]), job["day"], config["refusal_days"])
+    return db.execute(query, values).fetchone() is not None
+
+
 def is_ours(db: sqlite3.Connection, job: sqlite3.Row, config: dict[str, Any]) -> bool:
     query = "SELECT cost_code FROM hire WHERE rig = ? AND unit = ? AND on_hire <= ? AND (off_hire = '' OR off_hire >= ?)"
     hires = db.execute(query, (job["rig"], unit(job["story"]), job["day"], job["day"]))
@@ -119,7 +132,7 @@ def code_lines(tables: dict[str, list[Row]], config: dict[str, Any]) -> list[Row
     db = load(tables)
     claims, doubts, repaired = [], [], {}
     for job in db.execute("SELECT * FROM stoppage ORDER BY job").fetchall():
-        if is_ours(db, job, config):
+        if is_ours(db, job, config) or service_was_refused(db, job, config):
             continue
         story, key = job["story"], (job["rig"], unit(job["story"]))
         comeback = key[1] and job["began"] - repaired.get(key, 0) < config["comeback_hours"]
