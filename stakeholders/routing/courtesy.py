@@ -15,7 +15,9 @@ _GREETING = re.compile(
     | (?:i\ )?hope\ (?:you|your|all|the|this|things|everything)\b[^,.?!]*{_BREAK}
     | (?:how\ are\ (?:you|things)|how's\ it\ going)(?:\ doing)?(?:\ today)?{_NAME}(?:\?|{_BREAK})
     | (?:nice|good|pleased|great)\ to\ meet\ you{_NAME}{_BREAK}
-    | sorry\ to\ (?:bother|trouble|disturb)\ you(?:\ again)?{_BREAK}
+    | sorry\ to\ (?:bother|bug|trouble|disturb)\ you(?:\ [\w-]+){{0,3}}{_BREAK}
+    | (?:sorry|apologies)\ (?:if|for)\ [^,.?!]*{_BREAK}
+    | (?:i\ |i'm\ )?look(?:ing)?\ forward\ to\ [^,.?!]*{_BREAK}
     | \w{{0,3}}?(?:你好|您好|早上好|上午好|下午好)[啊呀]?\W*
     """,
     re.IGNORECASE | re.VERBOSE,
@@ -23,9 +25,11 @@ _GREETING = re.compile(
 _THANKS = re.compile(
     rf"""
       (?:many\ |much\ )?(?:thanks|thank\ you|thx|cheers|appreciated|(?:i\ )?appreciate\ (?:it|that))
-      \b(?:[^,.!?:;–—]*{_BREAK}|\s*)
+      \b(?:\ (?:so\ much|very\ much|a\ lot|a\ million|again))*
+      (?:\ (?:for|in\ advance)\b[^,.!?:;–—]*{_BREAK}|{_NAME}{_BREAK}|\ \w+{_BREAK}|\s*)
     | (?:ok|okay|great|perfect|brilliant|excellent|understood|noted|got\ it|i\ see|will\ do
         |(?:that\ )?makes\ sense|no\ (?:rush|hurry|worries)|(?:good)?bye|see\ you(?:\ \w+)?
+        |that(?:'s|\ is)\ (?:all|everything)(?:\ for\ (?:now|today)|\ (?:i|we)\ need(?:ed)?)?
         |(?:best|kind)\ (?:regards|wishes)|regards
         |(?:that(?:'s|\ is|\ was)\ )?(?:(?:very|really)\ )?(?:helpful|useful|clear)|that\ helps)
       (?:{_NAME}{_BREAK}|\ (?=thank|great|got\ it))

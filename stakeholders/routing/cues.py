@@ -2,7 +2,7 @@
 
 import re
 
-from stakeholders.routing.words import content_words, is_chinese, length, word_set, words
+from stakeholders.routing.words import content_words, is_chinese, length, stem, word_set, words
 
 _FISHING = re.compile(
     r"""
@@ -23,6 +23,11 @@ _POINTS_BACK = re.compile(
 _POINTS_AT_THE_REPLY = re.compile(
     r"\b(?:that|those|instead|too|as well)\b|这样|那样|这个|那个", re.IGNORECASE
 )
+# A circumstance with no subject, such as "even on Sundays?".
+_QUALIFIER = re.compile(
+    r"(?:(?:and|but|even|also|only) )+(?:for|on|in|at|if|when|with|during|after|before)\b",
+    re.IGNORECASE,
+)
 _FRAGMENT = re.compile(
     r"""
       (?:(?:and|but|so)\ )?(?:what|how)\ about\b
@@ -36,7 +41,7 @@ _FRAGMENT = re.compile(
 # Words that carry on a conversation and bring no subject to it.
 _CARRYING_ON = word_set("""
     actually always apply applies ask attached bit case certain come correct decided detail details
-    elaborate exactly example examples exception exceptions expand explain further give go going
+    elaborate exactly example examples exception exceptions expand explain found further give go going
     happen happened happening happens help hold idea instead look looks make matter mean means
     meant never normal normally often really reason right rows lines say see seen sense since still
     sure think thoughts true use usually way well work works wrong expected ok okay story
@@ -50,6 +55,7 @@ def is_fishing(text: str) -> bool:
 
 
 def _new_words(text: str) -> int:
+    text = re.sub(r"\b[A-Za-z]+[-_]?\d[\w-]*", "", text)  # An id is evidence, not a subject.
     return length(" ".join(word for word in content_words(text) if word not in _CARRYING_ON))
 
 
@@ -71,6 +77,17 @@ def is_follow_up(text: str) -> bool:
     return bool(tied) and _new_words(text) <= MAX_NEW_WORDS
 
 
+def is_qualifier(text: str) -> bool:
+    """Whether it only narrows the previous question, whatever its own words resemble."""
+    return bool(_QUALIFIER.match(text)) and _new_words(text) <= MAX_NEW_WORDS
+
+
+def echoes(text: str, reply: str) -> bool:
+    """Whether most of its words are picked up from the reply."""
+    own = {stem(word) for word in content_words(text) if word not in _CARRYING_ON}
+    return 2 * len(own & set(map(stem, words(reply)))) > len(own)
+
+
 def is_about_the_paste(text: str) -> bool:
     """Whether it may be no more than a pointer to evidence, like "What are these charges?"."""
     return is_vague(text) or (bool(_POINTS_BACK.search(text)) and _new_words(text) <= MAX_NEW_WORDS)
@@ -80,7 +97,7 @@ def bare_words(text: str) -> list[str]:
     """Its words, if it is only a string of them with no grammar in between."""
     found = content_words(text)
     if is_chinese(text):
-        return found if len(found) == len(words(text)) and min(map(len, found), default=0) else []
+        return found if len(found) > 1 and found == words(text) else []
     numbers = len(re.findall(r"\d+", text))
     return found if numbers < 3 and len(found) >= 0.8 * len(words(text)) else []
 

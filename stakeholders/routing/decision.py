@@ -23,7 +23,8 @@ SHORTEST_SENTENCE = 3
 # All on the scorer's scale, where zero is good enough to answer.
 FACT_MARGIN = 0.1
 UNSURE_BELOW = 0.45
-CONTEXT_DISCOUNT = 0.25
+CONTEXT_LIFT = 1.5
+EVIDENCE_DISCOUNT = 0.25
 CLEAR = 0.45
 GATE_BONUS = 0.5
 
@@ -38,6 +39,10 @@ def _best(scores: Array) -> Match:
     return Match(int(scores.argmax()), float(scores.max()))
 
 
+def _unanswered(matches: Sequence[Match]) -> bool:
+    return all(match.score < 0 for match in matches)
+
+
 class Decision:
     """The routing of one message."""
 
@@ -46,7 +51,8 @@ class Decision:
     ) -> None:
         self._person = person
         self._scorer = scorer
-        self._message = read_message(text)
+        self._message = message = read_message(text)
+        self._prose = " ".join((*message.statements, *(each.text for each in message.questions)))
         self._previous = history[-1] if history else None
         self._gates = gates_met(person, text)
         self._hit = np.array([topic.id in self._gates for topic in person.topics])
@@ -65,8 +71,12 @@ class Decision:
             return Routing()
 
         matches = [match for question in honest for match in self._matches(question)]
-        if not matches or (message.evidence and max(match.score for match in matches) < 0):
+        if _unanswered(matches) and len(honest) > 1:
+            matches.append(self._as_a_whole(honest))
+        if _unanswered(matches) and message.evidence:
             matches += self._from_evidence(honest)
+        if _unanswered(matches) and self._shows_a_record():
+            matches.append(Match(_best(np.where(self._hit, self._raw(self._prose), -np.inf)).topic, 0))
         topics = [self._person.topics[match.topic].id for match in matches if match.score >= 0]
         if topics:
             return Routing(tuple(dict.fromkeys(topics)), self._gates)
@@ -81,9 +91,8 @@ class Decision:
         return scores + GATE_BONUS * self._hit
 
     def _is_bare(self) -> bool:
-        message = self._message
-        prose = " ".join((*message.statements, *(question.text for question in message.questions)))
-        if message.evidence:
+        prose = self._prose
+        if self._message.evidence:
             return not prose
         return length(prose) < SHORTEST_SENTENCE or (
             not re.search(r"\d", prose) and bool(cues.bare_words(prose))
@@ -107,15 +116,26 @@ class Decision:
         if halves := self._split(question):
             return halves
         alone = _best(self._scores(question.text))
-        if alone.score >= CLEAR and not cues.is_vague(question.text):
+        first = self._stands_first(question)
+        if first and cues.is_qualifier(question.text) and (carried := self._follow_up(question)):
+            return [carried]
+        vague = cues.is_vague(question.text)
+        if alone.score >= CLEAR and not vague:
             return [alone]
         match = max((alone, *self._in_context(question)), key=lambda match: match.score)
-        if cues.is_follow_up(question.text) and self._stands_first(question):
-            if cues.is_vague(question.text) and match is alone and alone.score < CLEAR:
-                match = Match(alone.topic, -UNSURE_BELOW)
-            if match.score < 0:
-                return [self._follow_up(question) or match]
+        if first and vague and match is alone and alone.score < CLEAR:
+            match = Match(alone.topic, -UNSURE_BELOW)
+        if first and match.score < 0 and self._carries_on(question, match):
+            return [self._follow_up(question) or match]
         return [match]
+
+    def _carries_on(self, question: Question, nearest: Match) -> bool:
+        if cues.is_follow_up(question.text):
+            return True
+        if not self._previous:
+            return False
+        almost = self._earlier_topics()[nearest.topic] and nearest.score >= -UNSURE_BELOW
+        return bool(almost) or cues.echoes(question.text, self._previous.reply)
 
     def _stands_first(self, question: Question) -> bool:
         """Anywhere else in a message, "why is that?" refers to the message itself."""
@@ -140,9 +160,16 @@ class Decision:
         if not question.context:
             return
         # A question with its own subject may have left the context behind.
-        discount = 0 if cues.points_back(question.text) else CONTEXT_DISCOUNT
-        for context in {question.context, question.context[-1:]}:
-            yield _best(self._scores(" ".join((*context, question.text))) - discount)
+        own = self._scores(question.text)
+        ceiling = np.inf if cues.points_back(question.text) else own + CONTEXT_LIFT
+        for context in dict.fromkeys((question.context, *zip(question.context, strict=True))):
+            together = self._scores(" ".join((*context, question.text)))
+            yield _best(np.minimum(together, ceiling))
+
+    def _as_a_whole(self, questions: Sequence[Question]) -> Match:
+        """Several questions may be one, put in several ways."""
+        said = (part for question in questions for part in (*question.context, question.text))
+        return _best(self._scores(" ".join(said)))
 
     def _earlier_topics(self) -> Array:
         routed = self._previous.topics if self._previous else ()
@@ -168,10 +195,17 @@ class Decision:
             wanted = self._hit & self._earlier_topics()
             return [Match(_best(wanted).topic, 0) if wanted.any() else Match(0, -UNSURE_BELOW)]
         if not any(cues.points_back(question.text) for question in questions):
-            return [_best(scores - CONTEXT_DISCOUNT)]
-        if self._hit.any() and any(cues.is_about_the_paste(q.text) for q in questions):
-            return [Match(_best(np.where(self._hit, scores, -np.inf)).topic, 0)]
+            return [_best(scores - EVIDENCE_DISCOUNT)]
         return [_best(scores)]
+
+    def _shows_a_record(self) -> bool:
+        """Whether the message holds what a gate wants, and does little but point at it."""
+        if not self._hit.any() or self._is_bare():
+            return False
+        asked = [question.text for question in self._message.questions]
+        if self._message.evidence:
+            return any(map(cues.is_about_the_paste, asked or self._message.statements))
+        return cues.is_about_the_paste(self._prose)
 
 
 def _questions(message: Message) -> tuple[Question, ...]:

@@ -21,6 +21,13 @@ _PASTED_LINE = re.compile(
     """,
     re.VERBOSE,
 )
+# Where a quotation came from. A file's name says little about what is being asked.
+_SOURCE = re.compile(
+    r"\bFrom [^\n]{1,300}?, (?:lines?|rows?) \d+(?: ?[-–] ?\d+)?:[ \t]*$",
+    re.IGNORECASE | re.MULTILINE,
+)
+# A question mark in one of these belongs to whoever wrote the file.
+_VERBATIM = re.compile(r"^\s*>|^(?: {4}|\t)|(?:^|\s)(?:#|//|--) ")
 _FENCED = re.compile(r"```(.*?)(?:```|\Z)", re.DOTALL)
 # Words that end in a question mark, on the same line as the data they ask about.
 _TRAILING_QUESTION = re.compile(r"(?<!\S)(?:[A-Za-z']{1,30},? ){1,30}[A-Za-z']{1,30}\?\s*$")
@@ -30,10 +37,10 @@ def separate(message: str) -> tuple[str, str]:
     """The message's own words, and whatever was pasted."""
     pasted = _FENCED.findall(message)
     prose = []
-    for line in _FENCED.sub("\n", message).splitlines():
+    for line in _SOURCE.sub("", _FENCED.sub("\n", message)).splitlines():
         if not _PASTED_LINE.search(line):
             prose.append(line)
-        elif not line.lstrip().startswith(">") and (asked := _TRAILING_QUESTION.search(line)):
+        elif not _VERBATIM.search(line) and (asked := _TRAILING_QUESTION.search(line)):
             pasted.append(line[: asked.start()])
             prose.append(asked[0])
         else:

@@ -16,7 +16,7 @@ _QUESTION = re.compile(
     rf"""{_OPENER.replace(" ", "[ ]")}(?:
       (?:{_WH}|whats|{_AUXILIARY})(?:n't)?\b
     | (?:any|tell|explain|describe|walk|talk\ me|take\ me|show|give|list|confirm|clarify|help)\b
-    | let\ me\ know\b
+    | let\ me\ know\b | (?:curious|wondering|not\ sure)\ (?:{_WH}|if|whether|about)\b
     | (?:i|we)(?:'d|\ would|\ am|'m|\ was)?(?:\ also|\ just)?
       \ (?:wonder|curious|(?:like|love|need|want|trying)\ to\ (?:know|understand|hear|ask|check))
     )| 请问 | .*(?:吗|呢|什么|怎么|多少|哪|谁)""",
@@ -30,19 +30,33 @@ _SENTENCE_END = re.compile(
 _NEXT_QUESTION = re.compile(
     rf"(?:,? and(?: also)?|,? also|, plus|;),? "
     rf"(?=(?:{_WH})\b|(?:{_AUXILIARY}) (?:i|we|you|there|the|they|it|any|a)\b)"
+    rf"|, and(?: also)? (?=(?:{_AUXILIARY})\b)"
     r"|,(?=另外|还有)",
     re.IGNORECASE,
 )
+# Only after a question: "if it breaks, who pays?" is one question, not two.
+_RUN_ON = re.compile(r", (?=(?:what|why|how|who)\b)", re.IGNORECASE)
+_PLAIN_QUESTION = re.compile(rf"(?:what|why|how|who|which|{_AUXILIARY})\b", re.IGNORECASE)
 _NEW_SUBJECT = re.compile(
     r"(?:unrelated|separately|by the way|btw|on (?:another|a different) (?:note|subject))\b\W*",
     re.IGNORECASE,
 )
 _LEAD_IN = re.compile(
-    r"(?:(?:just )?(?:a|one|two|three|a few|a couple of|some|another|one more|last) )?"
+    r"(?:(?:just )?(?:a|one|two|three|a few|a couple of|some|another|one more|last|next) )?"
     r"(?:quick |short |more )?(?:questions?|things?|ones?)(?: for you)?\s*(?:[:,.-]\s*|$)",
     re.IGNORECASE,
 )
-_REMARK = re.compile(r"(?:that|this|it|you|i'll|i will|we'll|talk|speak|have a)\b", re.IGNORECASE)
+# What follows a greeting or thanks and asks for nothing. It may name a topic in passing.
+_REMARK = re.compile(
+    r"""
+      (?:that|this|it|you)(?:'s|'ve|\ is|\ was|\ have)?(?:\ \w+){0,2}?
+      \ (?:help\w*|useful|clear\w*|answer\w*|explain\w*|sense|great|settles|needed)\b
+    | (?:i'll|i\ will|we'll|talk|speak|have\ a|my\ name\ is)\b
+    | (?:i'm|i\ am|im|this\ is)\ (?:(?-i:[A-Z]\w+)(?:[,.!]|\ from\b|$)|new\ here|the\ new\ )
+    | (?-i:[A-Z][a-z]+)[.!]?$
+    """,
+    re.IGNORECASE | re.VERBOSE,
+)
 
 
 @dataclass(frozen=True)
@@ -79,7 +93,7 @@ def read_message(text: str) -> Message:
         if turn := _NEW_SUBJECT.match(sentence):
             sentence, pending = sentence[turn.end() :], []
         if listed or is_question(sentence):
-            first, *others = _NEXT_QUESTION.split(sentence)
+            first, *others = _split_questions(sentence)
             questions.append(Question(first, tuple(pending[-CONTEXT_SENTENCES:])))
             questions.extend(map(Question, others))
             pending = []
@@ -90,6 +104,14 @@ def read_message(text: str) -> Message:
         last = questions.pop()
         questions.append(Question(last.text, (*last.context, *pending)[:CONTEXT_SENTENCES]))
     return Message(tuple(questions), tuple(statements), evidence, courtesy)
+
+
+def _split_questions(sentence: str) -> list[str]:
+    return [
+        piece
+        for part in _NEXT_QUESTION.split(sentence)
+        for piece in (_RUN_ON.split(part) if _PLAIN_QUESTION.match(part) else [part])
+    ]
 
 
 def _sentences(prose: str) -> tuple[list[tuple[str, bool]], Courtesy | None]:
@@ -107,8 +129,7 @@ def _sentences(prose: str) -> tuple[list[tuple[str, bool]], Courtesy | None]:
             courtesy = kind or courtesy
             if lead_in := _LEAD_IN.match(sentence):
                 sentence = sentence[lead_in.end() :]
-            # "Thanks, that explains the totals" names a topic without asking about it.
-            if re.search(r"\w", sentence) and not (kind == "thanks" and _is_remark(sentence)):
+            if re.search(r"\w", sentence) and not (courtesy and _is_remark(sentence)):
                 listed = number > 0 and place == 0 and not any(map(is_question, parts))
                 found.append((sentence, listed))
     return found, courtesy

@@ -4,6 +4,7 @@ import math
 from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass
+from itertools import pairwise
 from pathlib import Path
 
 import numpy as np
@@ -17,8 +18,10 @@ from stakeholders.routing.spelling import Speller
 from stakeholders.routing.words import (
     content_pieces,
     content_words,
+    is_chinese,
     length,
     pieces,
+    stem,
     words_and_pairs,
 )
 
@@ -98,7 +101,8 @@ class Scorer:
         self._users: defaultdict[str, set[int]] = defaultdict(set)
         for line, label in labelled[:asked]:
             for word in content_words(line):
-                self._users[word].add(label)
+                for name in _names(word):
+                    self._users[name].add(label)
 
     def scores(self, text: str) -> Array:
         """One for each topic, on the scale of a log probability. Zero is good enough to answer."""
@@ -128,8 +132,13 @@ class Scorer:
 
     def topics_named(self, words: Iterable[str]) -> int:
         """How many topics have one of these words to themselves."""
-        users = (self._users.get(word, ()) for word in words)
+        users = (self._users.get(name, ()) for word in words for name in _names(word))
         return len({label for labels in users if len(labels) == 1 for label in labels})
+
+
+def _names(word: str) -> list[str]:
+    # Most Chinese words are two characters long, and nothing marks where they end.
+    return [*map("".join, pairwise(word))] if is_chinese(word) else [stem(word)]
 
 
 def _blend(by_meaning: Array, by_wording: Array) -> Array:

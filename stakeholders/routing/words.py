@@ -7,6 +7,7 @@ from itertools import pairwise
 _HAN = "\u4e00-\u9fff"
 _WORD = re.compile(rf"[{_HAN}]+|[^\W\d_{_HAN}]+")
 _HAN_RUN = re.compile(f"[{_HAN}]+")
+_INFLECTION = re.compile(r"(?<=\w{3})(?:e?s|ed|ing|e)$")
 
 
 def word_set(text: str) -> frozenset[str]:
@@ -45,6 +46,11 @@ def words(text: str) -> list[str]:
 def content_words(text: str) -> list[str]:
     found = words(_HAN_FILLER.sub(" ", text))
     return [w for w in found if w not in FUNCTION_WORDS and (len(w) > 1 or _HAN_RUN.match(w))]
+
+
+def stem(word: str) -> str:
+    """Enough to tell that "renewals" and "renewal" are one word."""
+    return _INFLECTION.sub("", word)
 
 
 def length(text: str) -> int:
