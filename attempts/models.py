@@ -177,3 +177,35 @@ class Grade(models.Model):
     @property
     def is_finished(self) -> bool:
         return self.status in (self.Status.DONE, self.Status.ERROR)
+
+
+class AnswerKey(models.Model):
+    """What every debrief of one task shows, worked out once. A part is null until it is ready."""
+
+    version = models.ForeignKey(CaseVersion, on_delete=models.CASCADE, related_name="+")
+    variant = models.TextField()
+    # Each file that the reference solution changes, with its diff.
+    reference = models.JSONField(null=True, blank=True)
+    # A cases.admission.Outcome for the literal request and each shortcut.
+    outcomes = models.JSONField(null=True, blank=True)
+    failed = models.BooleanField(default=False)
+    # When it may next be offered to the workers.
+    due_at = models.DateTimeField(default=timezone.now)
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(fields=["version", "variant"], name="one_answer_key_per_task")
+        ]
+
+    def __str__(self) -> str:
+        return f"{self.version} {self.variant}"
+
+
+class MisreadQuestion(Event):
+    """A flagged reply or a missed question, with a permission of its own for curators."""
+
+    class Meta:
+        proxy = True
+        default_permissions = ["view"]
+        verbose_name = _("flagged or missed question")
+        verbose_name_plural = _("flagged and missed questions")

@@ -112,6 +112,13 @@ def admit_task(task: Task, keep: Callable[[Strategy], bool] = lambda strategy: T
     return report
 
 
+def grade_strategies(task: Task, kinds: Sequence[Kind]) -> list[Outcome]:
+    """As admission grades them, but one at a time and without its checks, beside live work."""
+    trial = _Trial(task)
+    played = [trial.play_walkthrough()] if task.case.catalog and task.walkthrough else []
+    return [trial.outcome(each) for each in strategies(task) if each.kind in kinds] + played
+
+
 def _judge_ablations(outcomes: Sequence[Outcome], reference: Outcome) -> None:
     bar = ablation_bar(reference.uplift or 0)
     for outcome in outcomes:
