@@ -8,8 +8,7 @@ from attempts.models import Attempt
 
 def after_debrief() -> Exists:
     """True of an attempt that could have used one of its owner's debriefs of the same case."""
-    # Against the end, not the start: a debrief is refused while an attempt is open, but an
-    # attempt whose world is still being built is not yet there to be seen.
+    # Against the end, not the start: an attempt that is still open gains as much as a new one.
     return Exists(
         Attempt.objects.filter(
             user=OuterRef("user"),
@@ -25,6 +24,13 @@ def came_after_debrief(*, attempt: Attempt) -> bool:
     return Attempt.objects.filter(after_debrief(), pk=attempt.pk).exists()
 
 
-def others_on_case(*, attempt: Attempt) -> QuerySet[Attempt]:
-    same = Attempt.objects.filter(user=attempt.user, version__case=attempt.version.case_id)
-    return same.exclude(pk=attempt.pk).select_related("version")
+def _on_case(attempt: Attempt) -> QuerySet[Attempt]:
+    return Attempt.objects.filter(user=attempt.user, version__case=attempt.version.case_id)
+
+
+def has_seen_case(*, attempt: Attempt) -> bool:
+    return _on_case(attempt).filter(debrief_opened_at__isnull=False).exists()
+
+
+def still_open_on_case(*, attempt: Attempt) -> QuerySet[Attempt]:
+    return _on_case(attempt).filter(status=Attempt.Status.OPEN).select_related("version")
