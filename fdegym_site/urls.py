@@ -7,6 +7,8 @@ from django.views.i18n import JavaScriptCatalog
 from fdegym_site.views import catalog, health
 
 admin.site.site_header = admin.site.site_title = _("FDE-Gym administration")
+# The curators' list needs the width.
+admin.site.enable_nav_sidebar = False
 # Django's own sign-in form has no limit on guesses.
 admin.site.login = secure_admin_login(admin.site.login)  # type: ignore[method-assign]
 
