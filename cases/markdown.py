@@ -1,6 +1,6 @@
 """Markdown from a case or a workspace, as HTML that can run nothing and load nothing."""
 
-from django.utils.safestring import SafeString, mark_safe
+from django.utils.safestring import SafeString
 from markdown_it import MarkdownIt
 
 # Raw HTML is escaped, script addresses are refused, and an image would fetch from another host.
@@ -9,4 +9,4 @@ _renderer.disable("image")
 
 
 def render(text: str) -> SafeString:
-    return mark_safe(_renderer.render(text))
+    return SafeString(_renderer.render(text))

@@ -11,7 +11,8 @@ from channels.generic.websocket import AsyncWebsocketConsumer
 from attempts.models import Attempt
 from attempts.selectors import attempts_owned_by
 
-Arguments, Value = ParamSpec("Arguments"), TypeVar("Value")
+Arguments = ParamSpec("Arguments")
+Value = TypeVar("Value")
 # Channels would use one thread for every socket, so one trial run would stall them all.
 _threads = ThreadPoolExecutor(64, thread_name_prefix="websocket")
 

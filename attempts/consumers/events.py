@@ -53,7 +53,8 @@ class EventConsumer(AsyncWebsocketConsumer):
     async def connect(self) -> None:
         self.attempt = await own_attempt(self.scope)
         if not self.attempt:
-            return await self.close()
+            await self.close()
+            return
         after = query(self.scope).get("after", "")
         self.sent = int(after) if after.isdecimal() and len(after) < 10 else 0
         self.sending, self.talking = asyncio.Lock(), asyncio.Lock()
@@ -82,7 +83,8 @@ class EventConsumer(AsyncWebsocketConsumer):
         try:
             request = Request.model_validate(log.storable(json.loads(text_data or "")))
         except (ValueError, ValidationError, RecursionError):
-            return await self.close(BAD_REQUEST)
+            await self.close(BAD_REQUEST)
+            return
         if request.do == "ping":
             await self.reply(request)
         elif len(self.requests) >= MAX_WAITING_REQUESTS:

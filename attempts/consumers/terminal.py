@@ -60,13 +60,16 @@ class TerminalConsumer(AsyncWebsocketConsumer):
                 self.writer.close()
 
     async def connect(self) -> None:
-        attempt, number = await own_attempt(self.scope), self.scope["url_route"]["kwargs"]["number"]  # type: ignore[typeddict-item]
+        attempt = await own_attempt(self.scope)
+        number = self.scope["url_route"]["kwargs"]["number"]
         try:
             joining = Joining.model_validate(query(self.scope))
         except ValidationError:
-            return await self.close()
+            await self.close()
+            return
         if not attempt or number > MAX_NUMBER:
-            return await self.close()
+            await self.close()
+            return
         await self.accept()
         try:
             terminal = await in_thread(
@@ -79,7 +82,8 @@ class TerminalConsumer(AsyncWebsocketConsumer):
                 offset=joining.offset,
             )
         except (Refused, SandboxUnavailable, FolderError) as error:
-            return await self.end(refused=str(error))
+            await self.end(refused=str(error))
+            return
         self.unacknowledged, self.has_room = 0, asyncio.Event()
         reader, self.writer = await asyncio.open_unix_connection(sock=terminal.socket)
         self.forwarding = asyncio.create_task(self.forward(reader))
@@ -95,7 +99,8 @@ class TerminalConsumer(AsyncWebsocketConsumer):
                         self.has_room.clear()
                         await self.has_room.wait()
                 elif (message := json.loads(payload)).keys() & {"exit", "refused"}:
-                    return await self.end(**message)
+                    await self.end(**message)
+                    return
                 else:
                     await self.send(payload.decode())
         await self.end(suspended=True)
@@ -106,11 +111,13 @@ class TerminalConsumer(AsyncWebsocketConsumer):
 
     async def receive(self, text_data: str | None = None, bytes_data: bytes | None = None) -> None:
         if bytes_data is not None:
-            return await self.tell_supervisor(frames.frame(frames.INPUT, bytes_data))
+            await self.tell_supervisor(frames.frame(frames.INPUT, bytes_data))
+            return
         try:
             control = Control.model_validate_json(text_data or "")
         except ValidationError:
-            return await self.close(BAD_REQUEST)
+            await self.close(BAD_REQUEST)
+            return
         if control.size:
             await self.tell_supervisor(frames.message(size=control.size))
         if control.ack and self.writer:

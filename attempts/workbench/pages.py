@@ -40,7 +40,9 @@ def workbench(request: HttpRequest, attempt_id: UUID) -> HttpResponse:
         "uploadBytes": files.UPLOAD_BYTES,
         "editBytes": files.EDIT_BYTES,
     }
-    return render(request, "workbench/page.html", {"attempt": attempt, "settings": settings})
+    matcher = selectors.task_of(attempt=attempt).script.matcher
+    context = {"attempt": attempt, "settings": settings, "matcher": matcher}
+    return render(request, "workbench/page.html", context)
 
 
 @login_required
