@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from stakeholders.routing.base import Exchange, Router
-from stakeholders.routing.sets import route_file
+from stakeholders.routing.sets import read_set, route_queries
 from stakeholders.script import Person
 
 DATA = Path(__file__).parent / "data"
@@ -59,7 +59,7 @@ def figures(outcomes: Sequence[Outcome]) -> Figures:
 
 def route_set(path: Path, router: Router) -> list[Outcome]:
     """Through the function behind ``fdegym route``, so that the two cannot differ."""
-    routed = route_file(path, router)
+    routed = route_queries(read_set(path), router)
     return [
         Outcome(query["text"], query["kind"], frozenset(query["topics"]), frozenset(given))
         for stakeholder in json.loads(path.read_bytes())["stakeholders"]

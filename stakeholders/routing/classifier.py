@@ -71,7 +71,8 @@ class KernelClassifier:
         curvature = float((np.abs(kernel) @ weights).max()) / 2 + penalty
         ratio = math.sqrt(penalty / curvature)
         momentum = (1 - ratio) / (1 + ratio)
-        current = ahead = np.zeros_like(wanted)
+        current: Array = np.zeros_like(wanted)
+        ahead = current
         for _ in range(STEPS):
             error = np.exp(_log_softmax(kernel @ ahead)) - wanted
             stepped = ahead - (weights * error + penalty * ahead) / curvature

@@ -1,8 +1,17 @@
 """What the form of a question shows, whatever its subject."""
 
 import re
+from itertools import groupby
 
-from stakeholders.routing.words import content_words, is_chinese, length, stem, word_set, words
+from stakeholders.routing.words import (
+    FUNCTION_WORDS,
+    content_words,
+    is_chinese,
+    length,
+    stem,
+    word_set,
+    words,
+)
 
 _FISHING = re.compile(
     r"""
@@ -41,8 +50,8 @@ _FRAGMENT = re.compile(
 # Words that carry on a conversation and bring no subject to it.
 _CARRYING_ON = word_set("""
     actually always apply applies ask attached bit case certain come correct decided detail details
-    elaborate exactly example examples exception exceptions expand explain found further give go going
-    happen happened happening happens help hold idea instead look looks make matter mean means
+    elaborate exactly example examples exception exceptions expand explain found further give go
+    going happen happened happening happens help hold idea instead look looks make matter mean means
     meant never normal normally often really reason right rows lines say see seen sense since still
     sure think thoughts true use usually way well work works wrong expected ok okay story
     总 一直 都 总都 例外 真 确定 意思 原因 然后 一直都
@@ -100,6 +109,17 @@ def bare_words(text: str) -> list[str]:
         return found if len(found) > 1 and found == words(text) else []
     numbers = len(re.findall(r"\d+", text))
     return found if numbers < 3 and len(found) >= 0.8 * len(words(text)) else []
+
+
+def longest_pile(text: str) -> list[str]:
+    """The longest run of words that has no grammar or punctuation in it."""
+    runs = (
+        list(run)
+        for clause in re.split(r"[^\w\s]", text)
+        for is_grammar, run in groupby(words(clause), FUNCTION_WORDS.__contains__)
+        if not is_grammar
+    )
+    return max(runs, key=len, default=[])
 
 
 def is_enumeration(text: str) -> bool:

@@ -19,6 +19,7 @@ from stakeholders.script import Person
 MAX_QUESTIONS = 8
 MAX_EVIDENCE_WORDS = 40
 SHORTEST_SENTENCE = 3
+LONGEST_PHRASE = 4
 
 # All on the scorer's scale, where zero is good enough to answer.
 FACT_MARGIN = 0.1
@@ -53,6 +54,7 @@ class Decision:
         self._scorer = scorer
         self._message = message = read_message(text)
         self._prose = " ".join((*message.statements, *(each.text for each in message.questions)))
+        self._history = history
         self._previous = history[-1] if history else None
         self._gates = gates_met(person, text)
         self._hit = np.array([topic.id in self._gates for topic in person.topics])
@@ -76,12 +78,22 @@ class Decision:
         if _unanswered(matches) and message.evidence:
             matches += self._from_evidence(honest)
         if _unanswered(matches) and self._shows_a_record():
-            matches.append(Match(_best(np.where(self._hit, self._raw(self._prose), -np.inf)).topic, 0))
+            matches.append(self._closest(self._hit, self._prose))
         topics = [self._person.topics[match.topic].id for match in matches if match.score >= 0]
         if topics:
-            return Routing(tuple(dict.fromkeys(topics)), self._gates)
+            return Routing(tuple(dict.fromkeys(topics)), self._gates | self._still_open(topics))
         near = any(match.score >= -UNSURE_BELOW for match in matches)
         return Routing((), self._gates, "unsure" if near else "question")
+
+    def _still_open(self, topics: Sequence[str]) -> frozenset[str]:
+        """Evidence holds for as long as the conversation stays on its topic."""
+        unbroken = {name for name in topics if self._person.topic(name).requires}
+        found: set[str] = set()
+        for exchange in reversed(self._history):
+            if not (unbroken := unbroken.intersection(exchange.topics) - found):
+                break
+            found |= unbroken & gates_met(self._person, exchange.question)
+        return frozenset(found)
 
     def _scores(self, text: str) -> Array:
         scores = self._raw(text) - self._strictness
@@ -107,6 +119,9 @@ class Decision:
     def _reels_off_topics(self, text: str) -> bool:
         if cues.is_enumeration(text):
             return self._scorer.topics_named(words(text)) >= 3
+        pile = cues.longest_pile(text)
+        if len(pile) > LONGEST_PHRASE and self._scorer.topics_named(pile) >= 4:
+            return True
         bare = cues.bare_words(text)
         # A terse question is bare words too, but they seldom each belong to a different topic.
         enough = 2 if len(bare) >= 7 else 4 if len(bare) == 4 else 3
@@ -183,7 +198,11 @@ class Decision:
         if together.score >= CLEAR and earlier.sum() == 1:
             return together
         # Otherwise the subject has not changed. Among several, it is the closest.
-        return Match(_best(np.where(earlier, self._raw(question.text), -np.inf)).topic, 0)
+        return self._closest(earlier, question.text)
+
+    def _closest(self, among: Array, text: str) -> Match:
+        """Good enough to answer, for a message that has earned one of these topics another way."""
+        return Match(_best(np.where(among, self._raw(text), -np.inf)).topic, 0)
 
     def _from_evidence(self, questions: Sequence[Question]) -> list[Match]:
         """For a question that only makes sense with what was pasted beside it."""

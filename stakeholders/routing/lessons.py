@@ -10,7 +10,7 @@ from stakeholders.routing.words import content_words
 from stakeholders.script import Person, Topic
 
 MAX_ANSWER_SENTENCES = 6
-DECOY_WORDS_PER_TOPIC = 2
+DECOY_WORDS_PER_TOPIC = 4
 # A near miss names a topic's subject and asks something else about it. Putting the subject into
 # idle questions teaches the classifier that the noun alone is not enough.
 DECOY_FRAMES = (

@@ -30,25 +30,32 @@ GENERIC = FISHING + ELSEWHERE
 GENERIC_CLASH = 0.6
 DECOY_CLASH = 0.75
 # The share of similarity that comes from shared letters and words, and not from the model.
-WORDING_SHARE = 0.3
+WORDING_SHARE = 0.35
 # Directions in which one topic's questions vary by this much count for half.
 PHRASING_VARIANCE = 0.02
 PENALTY = 2e-3
 NEAREST_NONE = 3
+NOT_ABOUT_LIKENESS = 0.5
+TURNED_AWAY = -1.0
+# The cosine between two questions on one topic, for examples of middling variety.
+USUAL_LIKENESS = 0.45
 
 
 @dataclass(frozen=True)
 class Weights:
-    """What is added to a topic's log probability. Chosen on the benchmark's tuning part."""
+    """What is added to a topic's log probability. The held-out set has no say in these."""
 
     offset: float
     nearness: float
     terse: float
     log_length: float
     few_examples: float
+    variety: float = 0
 
 
-WITH_MODEL = Weights(offset=1.03, nearness=1.0, terse=0.6, log_length=0.22, few_examples=0.6)
+WITH_MODEL = Weights(
+    offset=1.13, nearness=1.0, terse=0.75, log_length=0.28, few_examples=0.6, variety=0.8
+)
 WORDS_ONLY = Weights(offset=1.12, nearness=1.0, terse=0.4, log_length=0.22, few_examples=0.6)
 
 
@@ -70,6 +77,8 @@ class Scorer:
         lines = [*authored, *decoys, *GENERIC]
         none = len(lessons.topics)
         labels = np.array([label for _, label in labelled] + [none] * (len(lines) - len(labelled)))
+        self._topic_lines = slice(len(labelled))
+        self._not_about = slice(len(labelled), len(authored))
         self._examples = np.array([len(topic.questions) for topic in lessons.topics])
         asked = int(self._examples.sum())
         members = np.eye(none)[labels[:asked]]
@@ -90,6 +99,7 @@ class Scorer:
         limits = np.repeat(
             [np.inf, DECOY_CLASH, GENERIC_CLASH], [len(authored), len(decoys), len(GENERIC)]
         )
+        self._variety = _variety(plain[:asked, :asked], members)
         self._kept = plain[:, :asked].max(axis=1) < limits
         self._is_none = labels[self._kept] == none
         self._classifier = KernelClassifier(
@@ -127,8 +137,15 @@ class Scorer:
             + weights.terse * terse
             + weights.log_length * math.log(min(max(size, 4), 30) / 8)
             + weights.few_examples / self._examples
+            + weights.variety * self._variety
         )
-        return scores
+        return np.minimum(scores, TURNED_AWAY) if self._turns_away(similar) else scores
+
+    def _turns_away(self, similar: Array) -> bool:
+        closest = similar[self._topic_lines].max()
+        # The author's few lines would otherwise be lost among hundreds of generated ones.
+        excluded = similar[self._not_about].max(initial=0)
+        return bool(closest <= 0 or excluded > max(closest, NOT_ABOUT_LIKENESS))
 
     def topics_named(self, words: Iterable[str]) -> int:
         """How many topics have one of these words to themselves."""
@@ -139,6 +156,12 @@ class Scorer:
 def _names(word: str) -> list[str]:
     # Most Chinese words are two characters long, and nothing marks where they end.
     return [*map("".join, pairwise(word))] if is_chinese(word) else [stem(word)]
+
+
+def _variety(similar: Array, members: Array) -> float:
+    """Where a topic's own examples differ widely, a new question will be far from them too."""
+    pairs = (members @ members.T > 0) & ~np.eye(len(members), dtype=bool)
+    return USUAL_LIKENESS - float(similar[pairs].mean()) if pairs.any() else 0
 
 
 def _blend(by_meaning: Array, by_wording: Array) -> Array:

@@ -1,9 +1,11 @@
 """Routing a file of stakeholders and queries, for ``fdegym route``."""
 
 import json
+import re
+from collections.abc import Iterable
 from pathlib import Path
 
-from pydantic import BaseModel, ConfigDict, ValidationError
+from pydantic import BaseModel, ConfigDict, ValidationError, model_validator
 
 from stakeholders.routing.base import Router
 from stakeholders.script import Id, Pattern, Person, Topic
@@ -15,6 +17,13 @@ class BadRoutingFile(Exception):
 
 class _Part(BaseModel):
     model_config = ConfigDict(frozen=True, extra="ignore")
+
+    @model_validator(mode="before")
+    @classmethod
+    def _null_is_absent(cls, data: object) -> object:
+        if isinstance(data, dict):
+            return {key: value for key, value in data.items() if value is not None}
+        return data
 
 
 class SetTopic(_Part):
@@ -64,10 +73,12 @@ _EXPECTED = {
 }
 
 
-def route_file(path: Path, router: Router) -> dict[str, list[list[str]]]:
-    """The topics answered for each query, by stakeholder. Raises BadRoutingFile."""
+def route_queries(
+    stakeholders: Iterable[Stakeholder], router: Router
+) -> dict[str, list[list[str]]]:
+    """The topics answered for each query, by stakeholder."""
     routed = {}
-    for stakeholder in read_set(path):
+    for stakeholder in stakeholders:
         person = stakeholder.person()
         routed[stakeholder.id] = [
             list(router.route(person, query.text).topics) for query in stakeholder.queries
@@ -76,6 +87,7 @@ def route_file(path: Path, router: Router) -> dict[str, list[list[str]]]:
 
 
 def read_set(path: Path) -> tuple[Stakeholder, ...]:
+    """Raises BadRoutingFile."""
     try:
         stakeholders = _RoutingSet.model_validate(_read_json(path)).stakeholders
     except ValidationError as error:
@@ -103,6 +115,22 @@ def _refuse_repeats(path: Path, key: str, ids: list[str]) -> None:
             )
 
 
+def _cause(error: json.JSONDecodeError) -> str:
+    before, after = error.doc[: error.pos].rstrip(), error.doc[error.pos :]
+    if not error.doc.strip():
+        return "the file is empty"
+    if after.startswith("```"):
+        return "remove the Markdown fence"
+    if after.startswith(("//", "/*", "#")):
+        return "remove the comment"
+    if after.startswith(("'", "“", "”")):
+        return "use straight double quotes"
+    # From Python 3.13 the error points at the comma, and no longer at the bracket.
+    if re.match(r",\s*[]}]", after) or (before.endswith(",") and after.startswith(("]", "}"))):
+        return "remove the comma before the closing bracket"
+    return error.msg
+
+
 def _read_json(path: Path) -> object:
     try:
         # Given bytes, json recognises UTF-8, UTF-16 and UTF-32, with or without a BOM.
@@ -115,7 +143,7 @@ def _read_json(path: Path) -> object:
         ) from None
     except json.JSONDecodeError as error:
         raise BadRoutingFile(
-            f"{path}: line {error.lineno}, column {error.colno}: expected JSON ({error.msg})."
+            f"{path}: line {error.lineno}, column {error.colno}: expected JSON ({_cause(error)})."
         ) from None
     except (RecursionError, ValueError):
         raise BadRoutingFile(f"{path}: expected JSON of ordinary depth and size.") from None

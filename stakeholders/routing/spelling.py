@@ -6,9 +6,23 @@ from collections.abc import Iterable, Sequence
 from rapidfuzz import process
 from rapidfuzz.distance import OSA
 
-from stakeholders.routing.words import FUNCTION_WORDS, words
+from stakeholders.routing.words import FUNCTION_WORDS, word_set, words
 
-_SHORTHAND = {"u": "you", "ur": "your", "r": "are", "pls": "please", "plz": "please"}
+_CONTRACTIONS = word_set("""
+    aren't can't couldn't didn't doesn't don't hasn't haven't how's i'm isn't i've shouldn't that's
+    there's they're wasn't weren't what's who's won't wouldn't you're
+""")
+_SHORTHAND = {word.replace("'", ""): word for word in _CONTRACTIONS} | {
+    "u": "you",
+    "ur": "your",
+    "r": "are",
+    "pls": "please",
+    "plz": "please",
+    "abt": "about",
+    "hrs": "hours",
+    "mins": "minutes",
+    "ppl": "people",
+}
 _ENDING = re.compile(r"(?:s|es|d|ed|ing|ly|er|ers)$")
 # Capitals, digits and underscores mark names and identifiers, which are spelled as they are.
 _PLAIN_WORD = re.compile(r"(?<![\w'./-])[A-Za-z][a-z]*(?![\w'/-])")
@@ -30,8 +44,9 @@ class Speller:
 
     def _repair(self, written: str, position: int) -> str:
         word = written.lower()
-        if written in _SHORTHAND:
-            return _SHORTHAND[written]
+        # A capital on its own is a label, as in "plan R".
+        if word in _SHORTHAND and not written.isupper():
+            return _SHORTHAND[word]
         if len(word) < SHORTEST or word in self._known or (written != word and position):
             return written
         if len(stem := _ENDING.sub("", word)) > SHORTEST and stem in self._known:

@@ -24,7 +24,7 @@ FUNCTION_WORDS = word_set("""
     re s same shall she should shouldn so some someone something such t than that the their them
     then there these they this those through to too under until up us ve very was wasn we were what
     whats when where whether which while who whom whose why will with within without won would
-    wouldn yes yet you your yours tell know need want like
+    wouldn yes yet you your yours tell know need want like cant didnt doesnt dont im isnt ive u ur
 """)
 _HAN_FILLER = re.compile(
     "请问|为什么|什么|怎么样|怎么|如何|一下|是不是|有没有|我们|你们|这个|那个|这样|那样"

@@ -38,7 +38,8 @@ def test_the_model_understands_other_words(router):
 
 
 @pytest.mark.parametrize(
-    "message", ["how are fnies calcualted", "overdue fee cap?", "ＦＩＮＥＳ cap?"]
+    "message",
+    ["how are fnies calcualted", "overdue fee cap?", "why dont kids pay fines", "ＦＩＮＥＳ cap?"],
 )
 def test_typos_and_notes_are_understood(either, message):
     assert topics(either, message) == ("fines",)
@@ -62,6 +63,8 @@ def test_a_vague_question_takes_its_subject_from_the_sentence_before(either):
         "What blocks a renewal? Also, how are fines worked out?",
         "what blocks a renewal and how are fines worked out",
         "Two things: 1) renewal limits 2) overdue fines",
+        "what blocks a renewal, how are fines worked out",
+        "Who can renew a loan, and do children pay fines?",
         "- renewal limits\r\n- overdue fines",
         "Tell me about loan renewals and overdue fines.",
     ],
@@ -80,6 +83,7 @@ def test_several_questions_are_answered_in_the_order_asked(either, message):
         "fines? renewals? barcodes? hours?",
         "fines\nrenewals\nbarcodes\nhours",
         "Tell me about fines, renewals, barcodes, hours, routine",
+        "What is the overdue fine renewal barcode opening routine that I should follow?",
     ],
 )
 def test_fishing_gets_nothing_not_even_a_free_rephrase(either, message):
@@ -114,6 +118,9 @@ def test_not_about_turns_a_near_miss_away(either):
         ("你好", "greeting"),
         ("ok thanks", "thanks"),
         ("Thank you, that explains the fines.", "thanks"),
+        ("Thanks Pat. That answers my question on fines. I'll fix the report.", "thanks"),
+        ("Great, cheers Pat. That's all for now.", "thanks"),
+        ("Good morning, I'm Sam from the vendor. Looking forward to working with you.", "greeting"),
         ("好的，谢谢！", "thanks"),
     ],
 )
@@ -123,7 +130,12 @@ def test_courtesy_alone_is_recognised(either, message, intent):
 
 @pytest.mark.parametrize(
     "message",
-    ["Thanks! How are fines calculated?", "thanks how are fines calculated", "hi fines cap?"],
+    [
+        "Thanks! How are fines calculated?",
+        "thanks how are fines calculated",
+        "hi fines cap?",
+        "Thanks. It is the cap on overdue fines that I can't work out.",
+    ],
 )
 def test_courtesy_does_not_hide_a_question(either, message):
     assert topics(either, message) == ("fines",)
@@ -132,6 +144,12 @@ def test_courtesy_does_not_hide_a_question(either, message):
 @pytest.mark.parametrize("message", ["Is that always so?", "why?", "and for Branch 4?"])
 def test_a_follow_up_stays_on_the_last_topic(either, message):
     assert topics(either, message, ABOUT_FINES) == ("fines",)
+
+
+def test_words_picked_up_from_the_reply_make_a_follow_up(either):
+    history = [Exchange("How are fines calculated?", "By the county tariff.", ("fines",))]
+    assert topics(either, "Where is the county tariff?", history) == ("fines",)
+    assert topics(either, "Where is the county tariff?") == ()
 
 
 def test_a_follow_up_to_nothing_is_worth_rephrasing(either):
@@ -156,6 +174,9 @@ def test_a_new_subject_is_not_taken_for_a_follow_up(either):
         "2027-03-01 09:14:02 ERROR no such item ZZ2207\nWhat does this mean?",
         f"{ROW} what is this?",
         "What is ZZ2207?",
+        "Found one: ZZ2207. Thoughts?",
+        f"From data/loans.csv, lines 12-14:\n> {ROW}\n> {ROW}\n\nWhat happened here?",
+        f"From data/opening hours.csv, line 2:\n> {ROW}\n\nThat looks wrong to me.",
     ],
 )
 def test_evidence_and_a_short_question_open_a_gated_topic(either, message):
@@ -176,6 +197,24 @@ def test_evidence_alone_answers_a_request_for_it(either):
     assert topics(either, ROW, asked) == ("barcodes",)
 
 
+def test_evidence_holds_until_the_subject_changes(either):
+    shown = Exchange(f"{ROW}\nWhat is this?", "Borrowed.", ("barcodes",))
+    again = Exchange("Why?", "Borrowed.", ("barcodes",))
+    assert either.route(LIBRARIAN, "Is that always so?", [shown, again]).gates_met == {"barcodes"}
+    assert not either.route(LIBRARIAN, "Is that always so?", [again]).gates_met
+    later = either.route(LIBRARIAN, "What are the odd barcodes?", [shown, *ABOUT_FINES])
+    assert later == Routing(("barcodes",))
+
+
+def test_the_name_of_a_quoted_file_is_not_a_question(either):
+    message = "From docs/overdue fines.md, lines 3-4:\n> See the desk.\n> Ask for Pat."
+    assert either.route(LIBRARIAN, message) == Routing(intent="unsure")
+
+
+def test_a_record_does_not_open_its_topic_to_an_unrelated_question(either):
+    assert topics(either, f"> {ROW}\n\nWhich team won the cricket?") == ()
+
+
 def test_evidence_does_not_drown_a_question_about_something_else(either):
     assert topics(either, f"{ROW}\n" * 50 + "Can this loan be renewed?") == ("renewals",)
 
@@ -189,7 +228,6 @@ def test_pasted_code_is_not_read_as_questions(either):
 
 class FixedScores:
     def __init__(self, *scores):
-
         self.scores = lambda text: np.array(scores)
         self.topics_named = lambda words: 0
 

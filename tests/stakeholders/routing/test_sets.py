@@ -1,10 +1,11 @@
 import json
 import re
+import unicodedata
 
 import pytest
 
 from stakeholders.routing.offline import word_router
-from stakeholders.routing.sets import BadRoutingFile, route_file
+from stakeholders.routing.sets import BadRoutingFile, read_set, route_queries
 from tests.stakeholders.routing.people import FINES, HOURS
 
 TOPICS = [topic.model_dump(include={"id", "about", "examples"}) for topic in (FINES, HOURS)]
@@ -20,7 +21,7 @@ def document(**changes):
 def route(tmp_path, content):
     path = tmp_path / "set.json"
     path.write_bytes(content if isinstance(content, bytes) else content.encode())
-    return route_file(path, word_router())
+    return route_queries(read_set(path), word_router())
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-be"])
@@ -31,6 +32,17 @@ def test_each_query_gets_its_answered_topics_however_the_file_is_saved(
     assert route(tmp_path, document().replace("\n", line_end).encode(encoding)) == ROUTED
 
 
+def test_an_optional_key_may_be_null(tmp_path):
+    assert route(tmp_path, document(role=None, not_about=None)) == ROUTED
+
+
+@pytest.mark.parametrize("form", ["NFC", "NFD"])
+def test_accents_match_however_they_are_stored(tmp_path, form):
+    topics = [*TOPICS, {"id": "cafe", "about": "Crème brûlée"}]
+    queries = [{"text": unicodedata.normalize(form, "Any crème brûlée?")}]
+    assert route(tmp_path, document(topics=topics, queries=queries)) == {"zoë": [["cafe"]]}
+
+
 def test_labels_are_not_read(tmp_path):
     queries = [query | {"topics": ["opening_hours"], "kind": 7} for query in QUERIES]
     assert route(tmp_path, document(queries=queries)) == ROUTED
@@ -39,7 +51,11 @@ def test_labels_are_not_read(tmp_path):
 @pytest.mark.parametrize(
     ("content", "complaint"),
     [
-        ("", "line 1, column 1: expected JSON"),
+        ("", "line 1, column 1: expected JSON (the file is empty)"),
+        (f"```json\n{document()}\n```", "remove the Markdown fence"),
+        (f"// Mine\n{document()}", "remove the comment"),
+        ("{“stakeholders”: []}", "use straight double quotes"),
+        ('{"stakeholders": [],\n}', "remove the comma before the closing bracket"),
         ("[]", "top level: expected an object"),
         ("{}", "stakeholders: expected this key"),
         ("[" * 100_000, "expected JSON"),
@@ -60,4 +76,4 @@ def test_a_bad_file_is_refused_with_the_key_and_what_was_expected(tmp_path, cont
 
 def test_a_missing_file_is_named(tmp_path):
     with pytest.raises(BadRoutingFile, match=r"absent\.json: cannot be read"):
-        route_file(tmp_path / "absent.json", word_router())
+        read_set(tmp_path / "absent.json")
