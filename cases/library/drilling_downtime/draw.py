@@ -5,12 +5,13 @@
 
 from __future__ import annotations
 
+import itertools
 import json
 import random
 import sys
 from dataclasses import asdict
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 sys.path.insert(0, str(Path(__file__).resolve().parent))
 
@@ -80,33 +81,40 @@ RENTALS = {
 MUD_LIMITS = {"sand_pct": (0.7, 0.8, 1.1, 1.2, 1.4, 1.7), "lcm_ppb": (12, 14, 19, 22, 26)}
 
 
+class Rules(NamedTuple):
+    """The terms that are choices rather than measurements."""
+
+    allowance: str
+    allowance_hours: int
+    recovery: str
+    mud_column: str
+    recharged_rentals: str
+
+    def distance(self, other: Terms) -> int:
+        """The number of rules that differ. The allowance's method and hours are one rule."""
+        same_allowance = self[:2] == (other.allowance, other.allowance_hours)
+        rest = sum(getattr(self, rule) != getattr(other, rule) for rule in self._fields[2:])
+        return rest + (not same_allowance)
+
+
+def unpublished_rules() -> list[Rules]:
+    """Those far enough from every public variant that no public reference resolves them."""
+    every = map(Rules._make, itertools.product(ALLOWANCE, (2, 3), RECOVERY, MUD, RENTALS))
+    return [rules for rules in every if all(rules.distance(t) >= 2 for *_, t in PUBLIC.values())]
+
+
 def draw(rng: random.Random) -> dict[str, Any]:
-    """A new variant, far enough from every public one that no public reference resolves it."""
-    while True:
-        column = rng.choice(list(MUD))
-        terms = Terms(
-            seed=rng.randrange(1000, 10**9),
-            allowance=rng.choice(list(ALLOWANCE)),
-            allowance_hours=rng.choice((2, 3)),
-            recovery=rng.choice(list(RECOVERY)),
-            mud_column=column,
-            mud_limit=rng.choice(MUD_LIMITS[column]),
-            mud_lookback_days=rng.randint(1, 3),
-            recharged_rentals=rng.choice(list(RENTALS)),
-            refusal_days=rng.choice((6, 8, 9, 11, 12)),
-            queue_size=rng.randint(7, 8),
-            settle_pct=rng.choice((30, 35, 40)),
-        )
-        if all(distance(terms, public) >= 3 for *_, public in PUBLIC.values()):
-            return parameters("drawn", rng.choice(list(APPROVERS)), terms)
-
-
-def distance(one: Terms, other: Terms) -> int:
-    """The number of rules on which two variants differ."""
-    rules = ("allowance", "recovery", "mud_column", "recharged_rentals")
-    return sum(getattr(one, rule) != getattr(other, rule) for rule in rules) + (
-        one.allowance == other.allowance and one.allowance_hours != other.allowance_hours
+    rules = rng.choice(unpublished_rules())
+    terms = Terms(
+        **rules._asdict(),
+        seed=rng.randrange(1000, 10**9),
+        mud_limit=rng.choice(MUD_LIMITS[rules.mud_column]),
+        mud_lookback_days=rng.randint(1, 3),
+        refusal_days=rng.choice((6, 8, 9, 11, 12)),
+        queue_size=rng.randint(7, 8),
+        settle_pct=rng.choice((30, 35, 40)),
     )
+    return parameters("drawn", rng.choice(list(APPROVERS)), terms)
 
 
 def parameters(angle: str, approver: str, terms: Terms) -> dict[str, Any]:

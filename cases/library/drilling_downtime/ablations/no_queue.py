@@ -1,4 +1,4 @@
-"""Send doubts for review in date order, trusting that all will be read."""
+"""Trust the runbook that all will be read, and send every doubt for review as it comes."""
 
 import sys
 from pathlib import Path
@@ -9,3 +9,4 @@ import strategy
 
 strategy.install()
 strategy.edit("coder", ", key=worth_of_review.get, reverse=True)", ")")
+strategy.edit("coder", "elif hours:", "else:")
