@@ -15,6 +15,9 @@ from sandbox.folder import Folder
 from sandbox.guest import frames
 
 PATIENCE = 120
+# scripts/check-install names an installed copy here.
+INSTALLED = os.environ.get("TEST_PROGRAM")
+PROGRAM = [INSTALLED] if INSTALLED else [sys.executable, "-m", "fdegym_site"]
 
 
 def eventually(probe, seconds=PATIENCE):
@@ -48,7 +51,7 @@ class Installation:
         """``settings`` are FDEGYM_* variables without the prefix."""
         self.folder = Path(folder)
         self.data = self.folder / "data"
-        self.program = program or [sys.executable, "-m", "fdegym_site"]
+        self.program = program or PROGRAM
         self.environment = {**os.environ, "FDEGYM_DATA": str(self.data)}
         self.environment.update({f"FDEGYM_{name}": str(value) for name, value in settings.items()})
         self.environment.pop("DJANGO_SETTINGS_MODULE", None)
