@@ -54,6 +54,7 @@ _CARRYING_ON = word_set("""
     going happen happened happening happens help hold idea instead look looks make matter mean means
     meant never normal normally often really reason right rows lines say see seen sense since still
     sure think thoughts true use usually way well work works wrong expected ok okay story
+    news update
     总 一直 都 总都 例外 真 确定 意思 原因 然后 一直都
 """)
 MAX_NEW_WORDS = 3

@@ -25,7 +25,7 @@ LONGEST_PHRASE = 4
 FACT_MARGIN = 0.1
 UNSURE_BELOW = 0.45
 CONTEXT_LIFT = 1.5
-EVIDENCE_DISCOUNT = 0.25
+SECOND_TRY_DISCOUNT = 0.25
 CLEAR = 0.45
 GATE_BONUS = 0.5
 
@@ -169,7 +169,11 @@ class Decision:
             return []
         found = (_best(self._scores(part)) for part in parts if not cues.is_vague(part))
         clear = [match for match in found if match.score >= CLEAR]
-        return clear if len({match.topic for match in clear}) > 1 else []
+        if len({match.topic for match in clear}) < 2:
+            return []
+        # Two subjects pull the whole in two directions. One subject is clearest when whole.
+        whole = _best(self._scores(question.text))
+        return clear if whole.score < max(match.score for match in clear) else []
 
     def _in_context(self, question: Question) -> Iterator[Match]:
         if not question.context:
@@ -184,7 +188,7 @@ class Decision:
     def _as_a_whole(self, questions: Sequence[Question]) -> Match:
         """Several questions may be one, put in several ways."""
         said = (part for question in questions for part in (*question.context, question.text))
-        return _best(self._scores(" ".join(said)))
+        return _best(self._scores(" ".join(said)) - SECOND_TRY_DISCOUNT)
 
     def _earlier_topics(self) -> Array:
         routed = self._previous.topics if self._previous else ()
@@ -214,7 +218,7 @@ class Decision:
             wanted = self._hit & self._earlier_topics()
             return [Match(_best(wanted).topic, 0) if wanted.any() else Match(0, -UNSURE_BELOW)]
         if not any(cues.points_back(question.text) for question in questions):
-            return [_best(scores - EVIDENCE_DISCOUNT)]
+            return [_best(scores - SECOND_TRY_DISCOUNT)]
         return [_best(scores)]
 
     def _shows_a_record(self) -> bool:

@@ -33,7 +33,11 @@ DECOY_CLASH = 0.75
 WORDING_SHARE = 0.35
 # Directions in which one topic's questions vary by this much count for half.
 PHRASING_VARIANCE = 0.02
-PENALTY = 2e-3
+# Divided by the number of classes, or each topic of a person with many would be learned less well.
+PENALTY = 0.018
+# From this similarity a question is one of the examples reworded, whatever the classifier thinks.
+REWORDED = 0.9
+REWORDED_SLOPE = 15
 NEAREST_NONE = 3
 NOT_ABOUT_LIKENESS = 0.5
 TURNED_AWAY = -1.0
@@ -81,7 +85,7 @@ class Scorer:
         self._not_about = slice(len(labelled), len(authored))
         self._examples = np.array([len(topic.questions) for topic in lessons.topics])
         asked = int(self._examples.sum())
-        members = np.eye(none)[labels[:asked]]
+        self._members = members = np.eye(none)[labels[:asked]]
 
         self._speller = Speller(authored, model.encoder.vocabulary if model else ())
         # With no model to weigh them, function words would drown the few words that matter.
@@ -103,7 +107,7 @@ class Scorer:
         self._kept = plain[:, :asked].max(axis=1) < limits
         self._is_none = labels[self._kept] == none
         self._classifier = KernelClassifier(
-            similar[np.ix_(self._kept, self._kept)], labels[self._kept], PENALTY
+            similar[np.ix_(self._kept, self._kept)], labels[self._kept], PENALTY / (none + 1)
         )
         spread = (members * (similar[:asked, :asked] @ members)).sum(axis=0)
         self._centres = members / np.sqrt(np.maximum(spread, 1e-9))
@@ -139,7 +143,11 @@ class Scorer:
             + weights.few_examples / self._examples
             + weights.variety * self._variety
         )
-        return np.minimum(scores, TURNED_AWAY) if self._turns_away(similar) else scores
+        if self._turns_away(similar):
+            return np.minimum(scores, TURNED_AWAY)
+        nearest = (similar[: len(self._members), None] * self._members).max(axis=0)
+        floor = np.where(nearest > REWORDED, REWORDED_SLOPE * (nearest - REWORDED), -np.inf)
+        return np.maximum(scores, floor)
 
     def _turns_away(self, similar: Array) -> bool:
         closest = similar[self._topic_lines].max()

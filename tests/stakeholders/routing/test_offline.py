@@ -1,3 +1,4 @@
+import json
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
@@ -7,6 +8,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from benchmarks.routing_accuracy import DATA
 from stakeholders.routing.base import Exchange, Routing
 from stakeholders.routing.decision import FACT_MARGIN, UNSURE_BELOW, Decision
 from stakeholders.routing.offline import word_router
@@ -29,6 +31,15 @@ def test_every_example_reaches_its_own_topic(either):
     for topic in LIBRARIAN.topics:
         for example in topic.examples:
             assert topics(either, example) == (topic.id,), example
+
+
+def test_a_person_with_many_topics_learns_each_of_them(either):
+    with (DATA / "tuning.json").open("rb") as file:
+        written = [topic for each in json.load(file)["stakeholders"] for topic in each["topics"]]
+    busy = person(*LIBRARIAN.topics, *(Topic(**{"answer": ""} | topic) for topic in written))
+    for topic in busy.topics:
+        for example in topic.examples:
+            assert topic.id in either.route(busy, example).topics, example
 
 
 def test_the_model_understands_other_words(router):
