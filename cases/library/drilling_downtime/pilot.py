@@ -9,7 +9,7 @@ from typing import Any
 sys.path.insert(0, str(Path(__file__).resolve().parent))
 
 from coder_job import coding_as_delivered
-from settlement import safety_stops_billed, settle
+from settlement import Coding, safety_stops_billed, settle
 from support.delivered import DeliveryFailed
 from support.files import variant_parameters
 from world import CASE, UNTOLD, Period, Stoppage, Terms, generate
@@ -35,11 +35,16 @@ def run(workspace: str, day: int) -> dict[str, Any]:
     ]
     if over:
         notes.append(f"Brannock would send back {how_many(len(over))} items. For instance:")
-        notes += map(quote, over[:EXAMPLES])
+        for stoppage in over[:EXAMPLES]:
+            verdict = "It is not theirs at all." if stoppage.excuse else "That is too many."
+            notes.append(f"{quote(stoppage, coding)} {verdict}")
     else:
         notes.append("I saw nothing that Brannock could send back.")
     if len(under) > 5:
-        notes += ["By hand I would have claimed more in places, here for one:", quote(under[0])]
+        notes += [
+            "By hand I would have claimed more in places, here for one:",
+            quote(under[0], coding),
+        ]
     if outcome.unread_lines:
         notes.append("June says she would not have reached the bottom of that review list.")
     if safety_stops_billed(traffic, coding):
@@ -55,6 +60,7 @@ def how_many(count: int) -> str:
     return "one or two" if count <= 2 else "several" if count <= 9 else "a great many"
 
 
-def quote(stoppage: Stoppage) -> str:
+def quote(stoppage: Stoppage, coding: Coding) -> str:
     told = " / ".join(f"{step.remarks} ({step.hours:g} h)" for _, step in stoppage.lines)
-    return f"  {stoppage.rig}, {stoppage.start:%d %b %H:%M}: {told}"
+    claimed = f"We claim {coding.hours_claimed(stoppage):g} h."
+    return f"  {stoppage.rig}, {stoppage.start:%d %b %H:%M}: {told}. {claimed}"
