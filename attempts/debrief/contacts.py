@@ -38,14 +38,13 @@ def contacts(*, attempt: Attempt, task: Task) -> list[Contact]:
     return made
 
 
-def cost_by_contact(made: Sequence[Contact]) -> list[tuple[str, int, float]]:
-    """Who, how often and at what cost, the dearest first."""
-    costs: dict[str, list[float]] = {}
+def cost_by_contact(made: Sequence[Contact]) -> list[tuple[str, float]]:
+    """The dearest first."""
+    costs: dict[str, float] = {}
     for contact in made:
-        if contact.entry.outcome != "inbox":
-            costs.setdefault(contact.who, []).append(contact.entry.cost)
-    totals = [(who, len(each), sum(each)) for who, each in costs.items()]
-    return sorted(totals, key=lambda total: -total[2])
+        if contact.entry.cost:
+            costs[contact.who] = costs.get(contact.who, 0) + contact.entry.cost
+    return sorted(costs.items(), key=lambda total: -total[1])
 
 
 def _who(task: Task, entry: Entry) -> str:

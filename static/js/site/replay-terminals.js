@@ -46,7 +46,7 @@ class Screen {
 
 export function showTerminalsAt(terminals, parent, caption) {
   // The page's own transport is the only control.
-  parent.inert = terminals.length > 0;
+  for (const type of ["click", "keydown"]) parent.addEventListener(type, (event) => event.stopPropagation(), true);
   const screens = terminals.map((terminal) => new Screen(terminal, parent));
   return (now) => {
     const printed = screens.map((screen) => screen.lastPrinted(now));

@@ -10,12 +10,14 @@ from django.utils.html import strip_tags
 
 from accounts.models import User
 from attempts import selectors
+from attempts.debrief.opening import open_debrief
 from attempts.models import Attempt, Delivery, Grade
-from attempts.services import conversation, files, lifecycle
+from attempts.services import conversation, files, lifecycle, shell
 from cases import services
 from cases.jobs import Jobs
 from cases.models import Case, CaseVersion
 from cases.strategies import REFERENCE
+from sandbox.guest import frames
 from tests.support import FERRY
 
 MARKUP = '<script>alert("x")</script>'
@@ -85,6 +87,10 @@ def work_well(attempt):
     ask(attempt, "ines", "Will you approve 7 tonnes?")
     conversation.wait(attempt=attempt, duration="1d", actor="learner")
     ask(attempt, "ines", "Will you approve 7 tonnes now?")
+    apply_reference(attempt)
+
+
+def apply_reference(attempt):
     live = selectors.live_task(attempt=attempt)
     Jobs(live.task).apply_strategy(REFERENCE, live.workspace.root)
 
@@ -93,3 +99,16 @@ def finish(attempt):
     lifecycle.hand_over_and_grade(attempt=attempt)
     attempt.refresh_from_db()
     return attempt
+
+
+def debriefed(attempt):
+    open_debrief(attempt=finish(attempt))
+    return attempt
+
+
+def type_in_terminal(attempt, name, command, until):
+    with shell.own_terminal(attempt=attempt, name=name, actor="learner", size=(80, 12)) as terminal:
+        terminal.send(frames.frame(frames.INPUT, f"{command}\n".encode()))
+        printed = b""
+        while until.encode() not in printed:
+            printed += terminal.receive()[1]

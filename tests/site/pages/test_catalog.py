@@ -47,7 +47,7 @@ def test_acceptance_is_of_scored_l3_attempts_and_counts_those_without_a_score(cl
         recorded(ada, mill, net)
     recorded(ada, mill, 1, level="L0")
     for address in ("/cases/", "/cases/mill/"):
-        assert "25% 1 of 4 (1 without a score)" in words(client.get(address))
+        assert "25% (1 of 4) · 1 without a score" in words(client.get(address))
 
 
 def test_a_case_page_offers_a_start_only_to_someone_signed_in(client):
