@@ -60,8 +60,9 @@ class Reason(admin.SimpleListFilter):
 class MisreadQuestionAdmin(ReadOnly, admin.ModelAdmin[MisreadQuestion]):
     """It names no learner: a curator needs the words, not who wrote them."""
 
-    list_display = ["question", "person", "reply", "flagged", "case", "version"]
-    fields = [*list_display, "variant", "router", "topics", "at"]
+    columns = ("question", "person", "reply", "flagged", "case", "version")
+    list_display = columns
+    fields = (*columns, "variant", "router", "topics", "at")
     list_filter = [Reason, "attempt__version__case", "attempt__router"]
     search_fields = ["data__question", "data__to"]
     ordering = ["-at"]

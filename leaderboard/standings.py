@@ -110,7 +110,7 @@ def _rows(attempts: QuerySet[Attempt], versions: Sequence[CaseVersion]) -> list[
         "grade__resolved",
         "ended_at",
     ):
-        if at is None or (case_id, variant) not in tasks:
+        if at is None or net is None or (case_id, variant) not in tasks:
             continue
         number, current_id = tasks[case_id, variant]
         row = rows.setdefault(user_id, Row(user_id, name, at))

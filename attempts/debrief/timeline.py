@@ -82,7 +82,7 @@ def timeline(*, attempt: Attempt) -> Timeline:
         {
             "name": recording.header.title,
             "cast": [
-                {"version": 2, **recording.header.model_dump(include={"width", "height"})},
+                {"version": 2, "width": recording.header.width, "height": recording.header.height},
                 *([clock(into_attempt(frame)), *frame[1:]] for frame in recording.frames),
             ],
         }
