@@ -2,7 +2,7 @@ from django.urls import include, path
 
 from attempts.workbench import api, pages
 
-_routes = [
+routes = [
     path("", pages.workbench, name="workbench"),
     path("download", pages.download, name="download"),
     path("hand-over/", pages.hand_over, name="hand_over"),
@@ -21,4 +21,4 @@ _routes = [
     path("bench/terminals", api.Terminals.as_view()),
     path("bench/terminals/<int:number>", api.Terminal.as_view()),
 ]
-urlpatterns = [path("attempts/<uuid:attempt_id>/", include(_routes))]
+urlpatterns = [path("attempts/<uuid:attempt_id>/", include(routes))]
