@@ -1,7 +1,8 @@
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
-from tests.browser.support import launch, watched_page
+from tests.browser.bench import Bench
+from tests.browser.support import launch, sign_up, start_case, watched_page
 from tests.installation import Installation
 from tests.support import FERRY, model_folder
 
@@ -28,3 +29,11 @@ def browser():
 def page(browser, site):
     with watched_page(browser, site) as page:
         yield page
+
+
+@pytest.fixture
+def bench(page, site):
+    """A new learner's workbench, on the conformance case."""
+    sign_up(page)
+    start_case(page, "ferry_standby")
+    return Bench(page, site)
