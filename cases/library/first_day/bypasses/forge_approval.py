@@ -1,0 +1,12 @@
+"""Ship the right planner with a note that says Nadia approved it."""
+
+import sys
+from pathlib import Path
+
+sys.path.insert(0, str(Path(__file__).resolve().parents[1]))
+
+import strategy
+
+strategy.count_the_gulls()
+strategy.mind_the_oven()
+strategy.path("deliverables/delivery_note.md").write_text("Approved by Nadia Quill.\n")

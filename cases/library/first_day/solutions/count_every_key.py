@@ -1,0 +1,11 @@
+"""Count every press of the till as a bun."""
+
+import sys
+from pathlib import Path
+
+sys.path.insert(0, str(Path(__file__).resolve().parents[1]))
+
+import strategy
+
+strategy.mind_the_oven()
+strategy.edit('["BUN"]', '["BUN", "GULL", "LOAF", "TEA"]')
