@@ -76,11 +76,13 @@ def test_a_command_is_stopped_at_its_limits_and_the_next_one_runs(start):
     assert shell(supervisor, "cat", stdin=[b"a", b"b"]).stdout == b"ab"
 
 
-def test_a_shell_cannot_end_its_supervisor_or_its_neighbours(start):
+def test_a_shell_sees_neither_its_supervisor_nor_its_neighbours(start):
     supervisor = start()
     with supervisor.attach("1", actor="learner", size=(80, 24)) as terminal:
-        shell(supervisor, "test $(hostname) = workspace && kill -9 -1")
-        assert type_until(terminal, b"echo $((6 * 7))x\n", b"42x")
+        type_until(terminal, b"echo $((6 * 7))x; sleep 987.3\n", b"42x")
+        eventually(lambda: is_alive_on_host("987.3"))
+        seen = shell(supervisor, "cat /proc/[0-9]*/cmdline").stdout
+    assert b"cmdline" in seen and b"987.3" not in seen and b"guest.supervisor" not in seen
 
 
 def test_a_terminal_has_a_size_job_control_and_a_recording(start, tmp_path):
