@@ -10,7 +10,6 @@ from websockets.sync.client import connect
 from tests.installation import PATIENCE
 
 PASSWORD = "plum-kettle-orbit-42"
-PROMPT = b"engineer"
 
 
 class Visitor:
