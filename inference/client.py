@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Literal
 
 if TYPE_CHECKING:
-    from openai import APIStatusError
+    from openai import APIStatusError, OpenAI
     from openai.types.chat import ChatCompletionMessageParam
 
 MAX_DETAIL_CHARACTERS = 300
@@ -54,26 +54,31 @@ class ChatClient:
     """Safe to share between threads. ``usage`` is the total of every reply so far."""
 
     def __init__(self, endpoint: Endpoint, *, timeout: float = 30, retries: int = 2) -> None:
-        # The SDK is slow to import, and most installations never call a model.
-        import openai
-
         self.endpoint = endpoint
         self.usage = Usage()
         self._timeout = timeout
-        self._meter = threading.Lock()
-        key = endpoint.api_key.strip()
+        self._retries = retries
+        self._lock = threading.Lock()
+        self._sdk: OpenAI | None = None
+
+    def _open(self) -> "OpenAI":
+        """Left to the first call, so that callers meet bad settings where they meet an outage."""
+        # The SDK is slow to import, and most installations never call a model.
+        import openai
+
+        key = self.endpoint.api_key.strip()
         # An HTTP library would refuse these with an error that quotes the header.
         if not (key.isascii() and key.isprintable()):
             raise InferenceError("The model's API key has a line break or a non-ASCII character.")
-        if not endpoint.base_url.lower().startswith(("http://", "https://")):
+        if not self.endpoint.base_url.lower().startswith(("http://", "https://")):
             raise InferenceError("The model's base URL must start with http:// or https://.")
         try:
-            self._sdk = openai.OpenAI(
-                base_url=endpoint.base_url,
+            return openai.OpenAI(
+                base_url=self.endpoint.base_url,
                 # Left empty, the SDK would send OPENAI_API_KEY to whichever server this is.
                 api_key=key or "none",
-                timeout=timeout,
-                max_retries=retries,
+                timeout=self._timeout,
+                max_retries=self._retries,
             )
         except Exception:
             raise InferenceError("The model's base URL is not a valid address.") from None
@@ -82,10 +87,12 @@ class ChatClient:
         """Raises InferenceError. Sampling is left to the server, as some models refuse settings."""
         import openai
 
-        name = f"The model {self.endpoint.model!r} at {self._sdk.base_url.host}"
+        with self._lock:
+            sdk = self._sdk = self._sdk or self._open()
+        name = f"The model {self.endpoint.model!r} at {sdk.base_url.host}"
         # "from None" throughout: the SDK's errors carry the request, and so the key.
         try:
-            completion = self._sdk.chat.completions.create(
+            completion = sdk.chat.completions.create(
                 model=self.endpoint.model, messages=[_for_sdk(message) for message in messages]
             )
         except openai.APITimeoutError:
@@ -100,7 +107,7 @@ class ChatClient:
         # The SDK does not validate replies, so any part may be missing or of another type.
         counts = getattr(completion, "usage", None)
         usage = Usage(1, _count(counts, "prompt_tokens"), _count(counts, "completion_tokens"))
-        with self._meter:
+        with self._lock:
             self.usage += usage
         try:
             text = completion.choices[0].message.content
@@ -109,7 +116,8 @@ class ChatClient:
         return Reply(text if isinstance(text, str) else "", usage)
 
     def close(self) -> None:
-        self._sdk.close()
+        if self._sdk:
+            self._sdk.close()
 
     def _refusal(self, error: "APIStatusError") -> str:
         status = error.status_code

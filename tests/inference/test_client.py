@@ -93,8 +93,9 @@ def test_a_reply_that_is_no_completion_is_an_error(server, reply):
         client(server).complete(HELLO)
 
 
-def test_bad_settings_are_refused_before_any_call(server):
+def test_bad_settings_are_refused_before_anything_is_sent(server):
     with pytest.raises(InferenceError, match="must start with http"):
-        ChatClient(Endpoint("models/v1", "small", KEY))
+        ChatClient(Endpoint("models/v1", "small", KEY)).complete(HELLO)
     with pytest.raises(InferenceError, match="line break"):
-        client(server, key="two\nlines")
+        client(server, key="two\nlines").complete(HELLO)
+    assert not server.requests

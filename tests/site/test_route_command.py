@@ -101,3 +101,11 @@ def test_a_language_model_that_is_down_is_not_replaced(route):
         done = route(document(BOTH), "--json", **language_model(server))
     assert (done.returncode, done.stdout) == (1, "")
     assert "HTTP 503" in done.stderr
+
+
+def test_a_mistyped_address_of_the_language_model_gets_one_line(route):
+    settings = {"FDEGYM_ROUTER": "llm", "FDEGYM_MODEL_NAME": "m", "FDEGYM_MODEL_BASE_URL": "m/v1"}
+    done = route(document(BOTH), **settings)
+    (line,) = done.stderr.splitlines()
+    assert done.returncode == 1
+    assert line.endswith("must start with http:// or https://.")
