@@ -1,5 +1,6 @@
 """One set of settings for every size of installation. ``docs/settings.md`` lists the variables."""
 
+import os
 from pathlib import Path
 from typing import Any
 
@@ -14,6 +15,8 @@ from sandbox.guest.limits import MIB, Limits
 
 # Lets Django's classes take type parameters at run time.
 django_stubs_ext.monkeypatch()
+# The router's matrices are small, and OpenBLAS's threads spin when graders have the other cores.
+os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 
 PACKAGE = Path(__file__).resolve().parent
 # A wheel carries the templates and static files inside this package.

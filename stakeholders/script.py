@@ -117,7 +117,7 @@ class Clock(Part):
     start: Moment
     ask_minutes: Amount = 120
     wait_cost_per_day: Amount = 0
-    lang: str = "zh"
+    lang: str = "en"
 
 
 class Letter(Part):

@@ -39,7 +39,7 @@ class Visitor:
 
     def socket(self, path, origin=None):
         cookies = "; ".join(f"{name}={value}" for name, value in self.http.cookies.items())
-        return connect(
+        connecting = connect(
             self.site.url.replace("http", "ws") + path,
             origin=origin or self.site.url,
             additional_headers={"Cookie": cookies},
@@ -48,6 +48,7 @@ class Visitor:
             open_timeout=PATIENCE,
             close_timeout=1,
         )
+        return connecting.__enter__()
 
 
 class Desk:

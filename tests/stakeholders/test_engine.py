@@ -8,7 +8,7 @@ from stakeholders.routing.patterns import RegexRouter
 from stakeholders.script import Script
 from stakeholders.state import State
 
-CLOCK = {"start": "2027-03-01T09:00", "ask_minutes": 60, "wait_cost_per_day": 0.01, "lang": "en"}
+CLOCK = {"start": "2027-03-01T09:00", "ask_minutes": 60, "wait_cost_per_day": 0.01}
 
 
 class Engagement:
@@ -41,8 +41,8 @@ def test_without_a_clock_nothing_is_stamped_and_nobody_leaves_by_the_hour():
         engagement.wait("1h")
 
 
-def test_a_clock_is_chinese_and_takes_two_hours_a_message_by_default():
-    engagement = Engagement(clock={"start": "2027-03-01T09:00"})
+def test_a_chinese_clock_with_the_default_two_hours_a_message():
+    engagement = Engagement(clock={"start": "2027-03-01T09:00", "lang": "zh"})
     assert [engagement.ask().at for _ in range(2)] == ["3月1日 周一 09:00", "3月1日 周一 11:00"]
 
 
