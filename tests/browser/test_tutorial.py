@@ -19,6 +19,12 @@ class Tour(Bench):
         """What a step tells the learner to type, so that the tour cannot drift from this test."""
         return self._code[step - 1][place].strip()
 
+    def go_to(self, name):
+        self.page.keyboard.press("Control+p")
+        self.page.fill("#finder-query", name)
+        self.page.keyboard.press("Enter")
+        expect(self.view.locator(".path")).to_contain_text(name, ignore_case=True)
+
     def retype(self, start, line):
         self.editor.locator(".cm-line", has_text=re.compile(f"^{start}")).click()
         self.page.keyboard.press("End")
@@ -38,9 +44,7 @@ def try_what_she_asked(page, tour):
     tour.in_tree(tour.printed(1, 1)).click()
     expect(tour.view.get_by_role("heading", name="House rules")).to_be_visible()
 
-    page.keyboard.press("Control+p")
-    page.fill("#finder-query", tour.printed(2))
-    page.keyboard.press("Enter")
+    tour.go_to(tour.printed(2))
     tour.retype(tour.printed(2, 1), tour.printed(2, 2))
     expect(tour.trial_day(1)).to_contain_text("the same as ever")
 
@@ -52,15 +56,8 @@ def try_what_she_asked(page, tour):
     expect(page.locator("#changes-summary")).to_contain_text("Nothing differs")
 
 
-def go_to(page, tour, name):
-    page.keyboard.press("Control+p")
-    page.fill("#finder-query", name)
-    page.keyboard.press("Enter")
-    expect(tour.view.locator(".path")).to_contain_text(name)
-
-
 def look_at_the_data(page, tour):
-    go_to(page, tour, tour.printed(5))
+    tour.go_to(tour.printed(5))
     for order in ("ascending", "descending"):
         tour.view.get_by_role("button", name="gulls").click()
         expect(tour.view.locator(f"[aria-sort={order}]")).to_have_text("gulls")
@@ -73,7 +70,7 @@ def look_at_the_data(page, tour):
     tour.press("Preview")
     expect(tour.view.get_by_role("cell", name="a bun stolen by a seabird")).to_be_visible()
 
-    go_to(page, tour, tour.printed(7))
+    tour.go_to(tour.printed(7))
     tour.view.get_by_label("Read-only SQL query").fill(tour.printed(7, 1))
     tour.press("Run")
     expect(tour.view.locator(".grid tbody tr")).to_have_count(4)
@@ -104,7 +101,7 @@ def ask_the_people_who_know(page, tour):
 
 
 def fix_it_and_hand_over(page, tour):
-    go_to(page, tour, tour.printed(14))
+    tour.go_to(tour.printed(14))
     expect(tour.editor).to_contain_text("WEEKS = 4")
     tour.retype("KEYS", tour.printed(14, 1))
     tour.retype("OVEN", "OVEN = 120")
@@ -119,6 +116,8 @@ def fix_it_and_hand_over(page, tour):
     tour.create(tour.printed(16))
     tour.type("The gulls were customers. The planner now bakes for them.")
 
+    tour.go_to("task")
+    expect(tour.steps.last).to_contain_text("Hand over")
     page.click("#hand-over")
     expect(page.locator("#hand-over-preview")).to_contain_text("2 files changed")
     page.get_by_role("button", name="Check that it starts").click()

@@ -21,7 +21,7 @@ OVEN = "How many buns fit in the oven?"
 REGATTA = "Who won the regatta?"
 APPROVAL = "May I change the bun plan?"
 TILL_ROW = (
-    "From a query on data/till.db:\n> key,min(time),max(time),count(*)\n> GULL,10:31,13:59,76"
+    "From a query on data/till.db:\n> key,min(time),max(time),count(*)\n> GULL,10:54,13:55,76"
 )
 
 
@@ -126,7 +126,7 @@ def from_daybook(weekday):
     [
         lambda: TILL_ROW,
         lambda: "From data/till.db, table presses:\n> day,time,key\n> 2026-04-08,11:02,GULL",
-        lambda: "From the terminal:\n> GULL|10:31|13:59|76",
+        lambda: "From the terminal:\n> GULL|10:54|13:55|76",
         lambda: from_daybook("Sat"),
     ],
     ids=["query", "table", "terminal", "daybook"],
