@@ -75,6 +75,8 @@ class MisreadQuestionAdmin(ReadOnly, admin.ModelAdmin[MisreadQuestion]):
             .get_queryset(request)
             .annotate(is_flagged=Exists(flags.filter(reply=OuterRef("number"))))
             .filter(Q(is_flagged=True) | MISSED, kind=Event.Kind.CONVERSATION)
+            # A tutorial has everyone flag a reply, to show how.
+            .exclude(attempt__version__tutorial=True)
             .select_related("attempt__version")
         )
 

@@ -6,7 +6,7 @@ PEOPLE = """\
 - Work only inside this workspace.
 - `bin/ask --who` lists the customer's people, and `bin/ask <id> "your question"` writes to one. \
 `bin/ask --help` has the rest."""
-TRIAL = "- `bin/pilot` has the customer try `system/`, as it stands, for a day."
+TRIAL = "- `bin/pilot` has the customer try `system/`, as it stands, for a day. Days on offer: {}."
 SHIPPING = """\
 - `system/` goes into production exactly as you leave it, and is called through the entry points \
 that `system/README.md` describes.
@@ -29,7 +29,7 @@ def task_text(task: Task, level: str) -> str:
     rule_set = str(engagement.rules) if engagement.rules in ("v2", "v3") else "v1"
     rules = [PEOPLE]
     if task.case.has("pilot.py"):
-        rules.append(TRIAL)
+        rules.append(TRIAL.format(task.script.pilot.max_runs))
     rules.append(SHIPPING)
     if engagement.llm:
         rules.append(GATEWAY)

@@ -81,10 +81,11 @@ def _matching_lines(text: str, pattern: re.Pattern[str]) -> list[dict[str, Any]]
         number += text.count("\n", position, hit.start())
         start = text.rfind("\n", 0, hit.start()) + 1
         position = end if (end := text.find("\n", hit.end())) >= 0 else len(text)
+        cut = max(start, hit.start() - EXCERPT_BEFORE)
         lines.append(
             {
                 "number": number,
-                "before": text[max(start, hit.start() - EXCERPT_BEFORE) : hit.start()].lstrip(),
+                "before": "…" * (cut > start) + text[cut : hit.start()].lstrip(),
                 "match": hit[0],
                 "after": text[hit.end() : min(position, hit.end() + EXCERPT_AFTER)],
             }

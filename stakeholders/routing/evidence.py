@@ -23,7 +23,8 @@ _PASTED_LINE = re.compile(
 )
 # Where a quotation came from. A file's name says little about what is being asked.
 _SOURCE = re.compile(
-    r"\bFrom [^\n]{1,300}?, (?:lines?|rows?) \d+(?: ?[-–] ?\d+)?:[ \t]*$",
+    r"\bFrom [^\n]{1,300}?, (?:lines?|rows?) \d+(?: ?[-–,] ?\d+)*:[ \t]*$"
+    r"|^From [^\n?]{1,300}:[ \t]*$(?=\n>)",
     re.IGNORECASE | re.MULTILINE,
 )
 # A question mark in one of these belongs to whoever wrote the file.

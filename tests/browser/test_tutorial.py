@@ -78,7 +78,7 @@ def look_at_the_data(page, tour):
 
 def ask_the_people_who_know(page, tour):
     assert "Quote me" in tour.ask("pip", tour.printed(8))
-    expect(page.locator("#cost")).to_have_text("Contact cost 0.010")
+    expect(page.locator("#cost")).to_have_text("Contact cost 1 point")
     tour.view.get_by_role("row", name="GULL").get_by_role("checkbox").check()
     tour.press("Quote")
     assert "One GULL is one customer" in tour.send(tour.printed(9, 2))

@@ -6,8 +6,6 @@ from contextlib import closing
 import pytest
 from playwright.sync_api import expect
 
-from tests.installation import eventually
-
 RULE = "system/standby/rule.py"
 MARKUP = "<img src=x onerror=fail()>"
 
@@ -27,9 +25,10 @@ def test_a_file_is_created_renamed_downloaded_and_deleted(bench, page):
     assert list((bench.workspace / "plans").iterdir()) == []
 
 
-def test_an_upload_asks_before_it_replaces_and_has_a_limit(bench, page):
+def test_an_upload_asks_before_it_replaces_and_has_a_limit(bench, page, tmp_path):
     def upload(content):
-        page.set_input_files("#upload-input", {"name": "a.bin", "mimeType": "", "buffer": content})
+        (tmp_path / "a.bin").write_bytes(content)
+        page.set_input_files("#upload-input", tmp_path / "a.bin")
 
     upload(b"\0one")
     bench.in_tree("a.bin").click()
@@ -168,4 +167,4 @@ def test_markup_in_a_file_a_name_or_a_message_stays_text(bench, page):
     expect(page.locator(".bubble.mine")).to_contain_text(MARKUP)
     page.click("#hand-over")
     expect(bench.dialog).to_contain_text(f"{MARKUP}.md")
-    eventually(lambda: not page.locator("main img, dialog img, [href^=javascript]").count(), 1)
+    expect(page.locator("main img, dialog img, [href^=javascript]")).to_have_count(0)

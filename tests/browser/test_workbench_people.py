@@ -10,7 +10,7 @@ def test_each_person_has_a_thread_and_a_reply_can_be_flagged(bench, page):
     bench.run("bin/ask dana How do you measure success")
     expect(page.locator(".bubble.theirs")).to_have_count(1)
     expect(page.locator(".bubble.theirs")).to_contain_text("I count standby fares")
-    expect(page.locator("#cost")).to_contain_text("2.5")
+    expect(page.locator("#cost")).to_have_text("Contact cost 2.5 points")
     expect(page.locator("#clock")).to_have_text("Mon 01 Mar 12:00")
 
 

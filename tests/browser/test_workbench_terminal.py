@@ -17,11 +17,12 @@ PASTE = """(box, text) => {
 
 
 def test_the_shell_has_the_usual_tools_and_each_terminal_is_its_own(bench, page):
-    tools = "type python3 sqlite3 git grep less && type nano || type vi"
+    tools = "type python3 sqlite3 git grep less && (type nano || type vi)"
     bench.run(f"place=first; ({tools}) > /dev/null && echo all''here", until="allhere")
     page.click("#new-terminal")
     bench.run("echo place=[$place]", until="place=[]")
     page.get_by_role("button", name="Close Terminal 2").click()
+    expect(page.locator("#terminal-tabs .tab")).to_have_count(1)
     bench.run("echo place=[$place]", until="place=[first]")
 
 
@@ -32,7 +33,8 @@ def test_odd_bytes_a_large_paste_and_a_flood_break_nothing(bench, page):
     page.locator(".xterm-helper-textarea").evaluate(PASTE, pasted)
     page.keyboard.press("Control+d")
     expect(bench.screen).to_contain_text(hashlib.sha256(pasted.encode()).hexdigest())
-    bench.run("seq 999999999", until="10001")
+    bench.run("yes flo''od", until="flood")
+    page.wait_for_timeout(1500)
     page.keyboard.press("Control+c")
     bench.run("echo calm''ed", until="calmed")
 

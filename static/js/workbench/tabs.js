@@ -25,7 +25,7 @@ class Tab {
     this.button = h("button", { title: path, onclick: () => this.show() }, icon(symbol), h("span", {}, label));
     const close = iconButton("close", format(gettext("Close %(name)s"), { name: label }), () => this.askToClose());
     const onauxclick = (event) => event.button === 1 && this.askToClose();
-    this.handle = h("div", { class: "tab", onauxclick }, this.button, close);
+    this.handle = h("div", { class: kind === "file" && path === BRIEF ? "tab pinned" : "tab", onauxclick }, this.button, close);
     this.toolbar = h("div", { class: "row" });
     this.head = h("div", { class: "view-head" }, h("span", { class: "path grow" }, path ?? name), this.toolbar);
     this.element = h("div", { class: "view", hidden: true }, this.head);

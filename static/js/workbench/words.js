@@ -3,7 +3,11 @@ const language = document.documentElement.lang;
 
 export const format = (text, values) => interpolate(text, values, true);
 export const count = (number) => number.toLocaleString(language);
-export const cost = (amount) => amount.toFixed(3);
+// In the score's own unit, in which the reference solution has 100.
+export function cost(amount) {
+  const points = +(amount * 100).toFixed(2);
+  return format(ngettext("%(points)s point", "%(points)s points", points), { points: count(points) });
+}
 export const nameOf = (path) => path.slice(path.lastIndexOf("/") + 1);
 export const folderOf = (path) => path.slice(0, Math.max(0, path.lastIndexOf("/")));
 export const isWithin = (path, folder) => path === folder || path.startsWith(`${folder}/`);
