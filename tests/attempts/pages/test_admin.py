@@ -43,6 +43,12 @@ def test_a_curator_sees_flags_and_misses_and_nothing_that_was_understood(client,
     assert MARKUP not in page.text
 
 
+def test_a_tutorial_s_flags_are_left_out(client, curator, attempt):
+    attempt.version.tutorial = True
+    attempt.version.save()
+    assert listed(client) == []
+
+
 def test_a_curator_can_open_nothing_else(client, curator, attempt):
     understood, flagged = attempt.events.all()[1:3]
     assert client.get(f"{MISREAD}{flagged.pk}/change/").status_code == 200

@@ -217,8 +217,9 @@ def test_evidence_holds_until_the_subject_changes(either):
     assert later == Routing(("barcodes",))
 
 
-def test_the_name_of_a_quoted_file_is_not_a_question(either):
-    message = "From docs/overdue fines.md, lines 3-4:\n> See the desk.\n> Ask for Pat."
+@pytest.mark.parametrize("where", [", lines 3-4", ", lines 3, 5", ", table loans", ""])
+def test_the_name_of_a_quoted_file_is_not_a_question(either, where):
+    message = f"From docs/overdue fines.md{where}:\n> See the desk.\n> Ask for Pat."
     assert either.route(LIBRARIAN, message) == Routing(intent="unsure")
 
 
