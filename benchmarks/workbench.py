@@ -44,7 +44,9 @@ def report(name: str, baseline: str, pairs: Pairs) -> None:
     print(f"{name} ({len(pairs)} times)")
     for label, seconds in zip(("FDE-Gym", baseline), zip(*pairs, strict=True), strict=True):
         p95 = statistics.quantiles(seconds, n=20, method="inclusive")[-1]
-        print(f"  p50 {1000 * statistics.median(seconds):8.2f} ms  p95 {1000 * p95:8.2f} ms  {label}")
+        print(
+            f"  p50 {1000 * statistics.median(seconds):8.2f} ms  p95 {1000 * p95:8.2f} ms  {label}"
+        )
 
 
 def drain(socket: ClientConnection, seconds: float) -> None:
@@ -117,7 +119,9 @@ def starting(page: Page) -> Pairs:
     for _ in range(STARTS + 1):
         fresh, address = start(page), page.url
         page.goto("/cases/")
-        page.evaluate("href => Object.assign(document.querySelector('a'), {href, id: 'go'})", address)
+        page.evaluate(
+            "href => Object.assign(document.querySelector('a'), {href, id: 'go'})", address
+        )
         pairs.append((fresh, click_until(page, "#go", HAS_PROMPT)))
     return pairs[1:]
 

@@ -1,5 +1,6 @@
 """The whole platform in one process: Daphne, with a Celery worker and scheduler in threads."""
 
+import asyncio
 import logging
 import os
 import sys
@@ -8,9 +9,9 @@ import time
 from collections.abc import Callable
 from typing import NoReturn
 
+import uvloop
 from celery.beat import Scheduler, Service
 from daphne.endpoints import build_endpoint_description_strings
-from daphne.server import Server
 from django.db import DatabaseError, connection
 from django.db.models import Max
 
@@ -26,6 +27,10 @@ POLL_SECONDS = 0.15
 
 
 def run(host: str, port: int, *, on_ready: Callable[[], None]) -> NoReturn:
+    # Daphne makes its loop on import. This one takes a fifth off the server's time on a keystroke.
+    asyncio.set_event_loop_policy(uvloop.EventLoopPolicy())
+    from daphne.server import Server
+
     logging.getLogger("attempts").setLevel(logging.INFO)
     app.loader.import_default_modules()
     for job in (_work, _schedule, _watch_for_events, _catch_up):

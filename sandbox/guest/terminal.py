@@ -41,7 +41,7 @@ class Terminal:
         self._replay, self._end = bytearray(), 0
         self._pending = bytearray()
         self._readers: set[Reader] = set()
-        self._reading = False
+        self._reading = self._writing = False
         os.set_blocking(pty, False)
         self._regulate()
 
@@ -54,7 +54,7 @@ class Terminal:
         self._loop.remove_reader(self._pty)
         self._loop.remove_writer(self._pty)
         os.close(self._pty)
-        self._recording.close()
+        self._loop.call_soon(self._recording.close)
         self._wake()
 
     def announce(self, text: str) -> None:
@@ -122,10 +122,12 @@ class Terminal:
             pass
         except OSError:
             self._pending.clear()
-        if self._pending:
-            self._loop.add_writer(self._pty, self._write)
-        else:
-            self._loop.remove_writer(self._pty)
+        if bool(self._pending) != self._writing:
+            self._writing = not self._writing
+            if self._writing:
+                self._loop.add_writer(self._pty, self._write)
+            else:
+                self._loop.remove_writer(self._pty)
 
     def _read(self) -> bool:
         data = b""
@@ -147,8 +149,9 @@ class Terminal:
         self._replay += data
         self._end += len(data)
         del self._replay[:-REPLAY_BYTES]
-        self._recording.output(data)
         self._wake()
+        # After the readers' turn, so that an echo does not wait for the disk.
+        self._loop.call_soon(self._recording.output, data)
         self._regulate()
 
     def _wake(self) -> None:

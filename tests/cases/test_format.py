@@ -46,7 +46,9 @@ def script(**person):
     ],
     ids=lambda value: value[:30],
 )
-def test_a_fault_is_refused_with_its_file_its_key_and_what_was_expected(case, name, content, problem):
+def test_a_fault_is_refused_with_its_file_its_key_and_what_was_expected(
+    case, name, content, problem
+):
     (case / name).write_text(content)
     (found,) = problems(case)
     assert found.startswith(name) and problem in found

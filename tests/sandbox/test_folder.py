@@ -86,7 +86,9 @@ def test_too_large_a_workspace_is_refused_with_its_largest_file(hostile):
         snapshot.plan(hostile)
 
 
-targets = st.lists(st.sampled_from(["..", ".", "a", "b", "d"]), min_size=1, max_size=4).map("/".join)
+targets = st.lists(st.sampled_from(["..", ".", "a", "b", "d"]), min_size=1, max_size=4).map(
+    "/".join
+)
 
 
 @settings(derandomize=True, database=None, deadline=None, max_examples=150)

@@ -59,7 +59,11 @@ def test_exec_passes_on_input_output_status_and_arguments(site, attempt):
     script = 'cat; echo "$@" >&2; pwd; exit 7'
     words = ["sh", "-c", script, "sh", "--", "--json", "$HOME"]
     done = site.run("exec", attempt, "--", *words, stdin="é\n", check=False)
-    assert (done.returncode, done.stdout, done.stderr) == (7, "é\n/workspace\n", "-- --json $HOME\n")
+    assert (done.returncode, done.stdout, done.stderr) == (
+        7,
+        "é\n/workspace\n",
+        "-- --json $HOME\n",
+    )
 
 
 def test_exec_stops_a_command_that_runs_out_of_time(site, attempt):

@@ -99,7 +99,9 @@ def test_a_link_shows_nothing_outside_in_the_editor(site, desk):
         answers.append(desk.visitor.get(f"{desk.path}/download", params={"path": path}))
         desk.bench("PUT", "file", path=path, text="overwritten", base=None)
         desk.bench("DELETE", "file", path=path)
-    assert [each.url for each in answers if "swordfish" in each.text or each.status_code > 499] == []
+    assert [
+        each.url for each in answers if "swordfish" in each.text or each.status_code > 499
+    ] == []
     assert secret.read_text() == "name,swordfish\n"
 
 

@@ -14,7 +14,9 @@ from tests.installation import Installation, eventually
 from tests.support import FERRY
 from tests.visitor import Visitor
 
-TIDES = "python3 -c 'import sys; sys.path[:0] = [\"system\"]; from standby.rule import *; print({})'"
+TIDES = (
+    "python3 -c 'import sys; sys.path[:0] = [\"system\"]; from standby.rule import *; print({})'"
+)
 LOW_WATER = TIDES.format('low_water({"sailing": 0})')
 
 

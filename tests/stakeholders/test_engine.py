@@ -102,5 +102,7 @@ def test_a_greeting_is_free_only_in_a_semantic_case(matcher, off_limits, cost):
 def test_the_state_is_the_same_when_folded_from_stored_entries():
     engagement = Engagement({"stall": ["Later."], "available_after_hours": 5}, clock=CLOCK)
     engagement.ask(), engagement.wait("2h"), engagement.ask("Weather?")
-    stored = [type(entry).model_validate_json(entry.model_dump_json()) for entry in engagement.entries]
+    stored = [
+        type(entry).model_validate_json(entry.model_dump_json()) for entry in engagement.entries
+    ]
     assert State.fold(engagement.state.script, stored) == engagement.state

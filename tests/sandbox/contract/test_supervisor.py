@@ -59,7 +59,9 @@ def test_commands_that_start_together_share_one_service_that_they_cannot_read(st
         clients = [start(services=services) for _ in range(3)]
         counts = pool.map(lambda client: shell(client, COUNT).stdout, clients)
     assert sorted(counts) == [b"2", b"4", b"6"]
-    assert shell(clients[0], "ls -d /case /srv; grep -l create_serve[r] /proc/*/cmdline").stdout == b""
+    assert (
+        shell(clients[0], "ls -d /case /srv; grep -l create_serve[r] /proc/*/cmdline").stdout == b""
+    )
 
 
 def test_a_service_that_does_not_start_is_named(start):
