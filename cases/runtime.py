@@ -5,6 +5,7 @@ from functools import cache
 from pathlib import Path
 
 from django.conf import settings
+from django.utils.translation import gettext
 
 from sandbox.bubblewrap import Bubblewrap
 from sandbox.contract import Backend
@@ -51,6 +52,13 @@ def router_name(matcher: str) -> str:
     if settings.MODEL_NAME and (matcher == "llm" or settings.ROUTER == "llm"):
         return "llm"
     return offline_router_name()
+
+
+def unavailable_reason(*, needs_model: bool) -> str:
+    """Why a case cannot be played on this installation, or nothing if it can."""
+    if needs_model and not settings.MODEL_NAME:
+        return gettext("Its system calls a language model, and none is set up on this site.")
+    return ""
 
 
 def router(name: str) -> Router:

@@ -7,8 +7,10 @@ from pathlib import Path
 from django.conf import settings
 
 from cases import admission, store
+from cases.contents import Contents
 from cases.errors import CaseError
 from cases.format import OLD_SNAPSHOT, CaseFolder
+from cases.jobs import scratch_folder
 from cases.models import Admission, Case, CaseVersion
 
 
@@ -17,10 +19,15 @@ def import_folder(*, path: Path) -> CaseVersion:
     path = path.resolve()
     if not any((path / name).exists() for name in ("engagement.json", "npcs.json", "grader.py")):
         raise CaseError(f"{path}: expected a case folder, with engagement.json in it")
-    digest = store.content_digest(path)
-    if known := CaseVersion.objects.filter(case_id=path.name, digest=digest).first():
+    contents = Contents(path)
+    if known := CaseVersion.objects.filter(case_id=path.name, digest=contents.digest).first():
         return known
-    case = CaseFolder(path)
+    with scratch_folder() as scratch:
+        return _store(contents.copy_to(scratch.root / path.name))
+
+
+def _store(path: Path) -> CaseVersion:
+    digest, case = Contents(path).digest, CaseFolder(path)
     case.check()
     listing = case.catalog.model_dump(exclude={"read_only", "start_check"}) if case.catalog else {}
     listing.update(

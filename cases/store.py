@@ -1,7 +1,5 @@
 """Where a case version's files are kept: an archive in storage, unpacked here on demand."""
 
-import hashlib
-import json
 from contextlib import suppress
 from functools import lru_cache
 from pathlib import Path
@@ -10,38 +8,11 @@ from tempfile import TemporaryFile
 from django.conf import settings
 
 from cases import blobs
-from cases.errors import CaseError
 from cases.format import CaseFolder
 from cases.jobs import scratch_folder
 from cases.models import CaseVersion
 from sandbox import snapshot
-from sandbox.folder import Folder, FolderError, printable
-
-
-def content_digest(path: Path) -> str:
-    """Depends on names, contents and the executable bit, and not on dates or owners."""
-    folder, digest = Folder(path), hashlib.sha256()
-    try:
-        planned = snapshot.plan(folder)
-        for item in planned.kept:
-            content = ""
-            if item.kind == "file":
-                with open(path / item.path, "rb") as file:
-                    content = hashlib.file_digest(file, "sha256").hexdigest()
-            if item.kind != "folder":
-                digest.update(
-                    json.dumps([item.path, item.executable, item.target, content]).encode()
-                )
-    except (FolderError, OSError) as error:
-        raise CaseError(f"{path}: {error}") from None
-    if planned.left_out:
-        raise CaseError(
-            *(
-                f"{printable(name)}: expected a file, a folder or a link that stays inside the case"
-                for name, _ in planned.left_out
-            )
-        )
-    return digest.hexdigest()
+from sandbox.folder import Folder
 
 
 def put(path: Path) -> str:

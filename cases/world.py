@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+from pathlib import Path
 
 from django.conf import settings
 from filelock import FileLock
@@ -17,13 +18,20 @@ from sandbox.folder import Folder, FolderError, NotFound
 NEEDS_GATEWAY = "its system calls a language model, and this version has no model gateway"
 
 
+def _short_hash(text: str) -> str:
+    return hashlib.sha256(text.encode()).hexdigest()[:32]
+
+
+def worlds_of(case_path: Path) -> Path:
+    # A stored case's path holds its digest, so the path identifies its content.
+    return Path(settings.DATA_FOLDER, "worlds", _short_hash(str(case_path)))
+
+
 def built_world(task: Task) -> Folder:
     """The customer's files, untouched. Never written to, and never shown to a sandbox."""
     if task.case.engagement.llm:
         raise CaseError(f"{task.case.id} cannot be played: {NEEDS_GATEWAY}")
-    # A stored case's path holds its digest, so the path identifies its content.
-    identity = json.dumps([str(task.case.path), task.variant, task.parameters])
-    path = settings.DATA_FOLDER / "worlds" / hashlib.sha256(identity.encode()).hexdigest()[:32]
+    path = worlds_of(task.case.path) / _short_hash(json.dumps([task.variant, task.parameters]))
     if not path.exists():
         path.parent.mkdir(parents=True, exist_ok=True)
         with FileLock(path.with_suffix(".lock")), scratch_folder() as scratch:

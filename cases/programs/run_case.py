@@ -1,9 +1,10 @@
-"""Call a case's builder, grader or pilot: one JSON request a line in, one JSON reply a line out."""
+"""Call a function of a case: one JSON request a line in, one JSON reply a line out."""
 
 import importlib.util
 import inspect
 import json
 import os
+import random
 import signal
 import socket
 import subprocess
@@ -71,12 +72,24 @@ def pilot(request: dict[str, Any]) -> Any:
     return load("pilot").run(WORKSPACE, request["day"])
 
 
+def draw(request: dict[str, Any]) -> Any:
+    return load("draw").draw(random.Random(request["seed"]))
+
+
+def held_out(request: dict[str, Any]) -> list[str] | None:
+    listing = getattr(load("grader"), "held_out", None)
+    return listing and [str(item) for item in listing()]
+
+
+ACTIONS = {action.__name__: action for action in (build, grade, pilot, draw, held_out)}
+
+
 def plain(value: object) -> object:
     return sorted(value, key=str) if isinstance(value, set | frozenset) else str(value)
 
 
 def answer(request: dict[str, Any]) -> str:
-    action = {"build": build, "grade": grade, "pilot": pilot}[request["action"]]
+    action = ACTIONS[request["action"]]
     signal.signal(signal.SIGALRM, out_of_time)
     signal.alarm(request["seconds"])
     try:
