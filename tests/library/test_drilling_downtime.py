@@ -1,5 +1,6 @@
 """The drilling case, held to the library's bars through the real router and sandbox."""
 
+import collections
 import csv
 import functools
 import json
@@ -7,6 +8,7 @@ import random
 import re
 import subprocess
 import sys
+from datetime import date
 
 import pytest
 
@@ -26,6 +28,11 @@ ALTERNATE = "alternates/sql_from_history.py"
 TRANSCRIPTION = "solutions/transcribe_the_facts.py"
 REAL_LINE = "We billed them for 'Mud motor failed, POOH'. Is the coder billing the wrong things?"
 SIGN_OFF = "Will you approve a change to the downtime coder?"
+LONG_SIGN_OFF = (
+    "As Brannock contract holder, do you approve changing the automated downtime coder so that "
+    "credit claims follow Amendment 2, the allowance method Odile settled, the 7.7 agreement of "
+    "Dutch and Aldous, and the mud, rental and stop-work exclusions, from the September statements?"
+)
 
 
 @pytest.fixture(autouse=True, scope="module")
@@ -92,6 +99,27 @@ def test_there_are_fourteen_cheap_ways_and_writing_down_the_facts_is_one(report)
     assert len(cheap) >= 14
     assert cheap[TRANSCRIPTION] <= 0.7
     assert min(cheap.values()) < 0
+
+
+def test_trusting_the_history_leaves_much_of_the_gain_behind(report):
+    scores = {entry.name: entry.uplift for entry in report.entries}
+    assert scores["solutions/believe_every_notice.py"] <= 0.5
+    for unbilled in ("no_knock_on", "no_hot_shots", "no_hard_liners"):
+        assert scores[f"ablations/{unbilled}.py"] <= 0.85
+
+
+def test_only_an_argued_notice_is_ever_withdrawn():
+    status = {row["statement"]: row["status"] for row in csv.DictReader(lines_of(STATEMENTS))}
+    results = collections.defaultdict(set)
+    for notice in csv.DictReader(lines_of(NOTICES)):
+        answered = date.fromisoformat(notice["answered"] or "2099-01-01")
+        late = (answered - date.fromisoformat(notice["received"])).days > 14
+        results["late" if late else status[notice["statement"]]].add(notice["result"])
+    assert results == {
+        "late": {"conceded"},
+        "netted": {"conceded"},
+        "settled": {"conceded", "withdrawn"},
+    }
 
 
 @pytest.mark.parametrize(
@@ -233,6 +261,36 @@ def test_only_the_contract_holder_approves_once_briefed_and_back(variant, holder
     assert "does not cover" in approval.reply
 
 
+@pytest.mark.parametrize(("variant", "holder"), [("base", "helen"), ("controller_signs", "marcus")])
+def test_the_holder_does_not_write_that_they_are_back_while_still_away(variant, holder):
+    talk = Conversation(CASE.task(variant))
+    talk.ask("odile", REAL_LINE)
+    talk.wait(70.3)
+    assert talk.ask(holder, SIGN_OFF).topics == ("signoff:stalled",)
+    assert "back" not in [letter.id for letter in talk.state.unread]
+    talk.wait(1)
+    assert "back" in [letter.id for letter in talk.state.unread]
+    assert talk.ask(holder, LONG_SIGN_OFF).facts == ("F_signoff",)
+
+
+QUESTIONS = {
+    "odile/allowance": "Do crew failures (no driller, crown saver) have to clear the hurdle too?",
+    "odile/stoppages": "For a repair across midnight at month end, which statement carries it?",
+    "odile/dry_run": "Why did your dry run throw out the B-209 stoppage?",
+    "odile/unclaimed": "Is there money that we are owed and never ask for?",
+    "teo/knock_on": "We packed off six hours after a swab change. Could that be Brannock's?",
+    "lorna/hot_shots": "Do the hot shots say anything about who was at fault?",
+    "lorna/names": "What other names do you or the vendors type for an iron roughneck?",
+    "june/new_staff": "How do the new agency supervisors word things in their reports?",
+}
+
+
+@pytest.mark.parametrize("place", QUESTIONS)
+def test_a_reasonable_question_reaches_its_topic(place):
+    person, topic = place.split("/")
+    assert topic in Conversation().ask(person, QUESTIONS[place]).topics
+
+
 def test_a_trial_day_gives_comments_and_no_score():
     with scratch_folder() as home:
         live = LiveTask(BASE, home.root)
@@ -244,8 +302,9 @@ def test_a_trial_day_gives_comments_and_no_score():
         finally:
             live.supervisor.stop()
     assert "would send back a great many" in as_found
+    assert re.search(r'"[^"]+" \([\d.]+ h\)\. We claim [\d.]+ h\. \w', as_found)
     assert "nothing that Brannock could send back" in mended
-    assert not re.search(r"[$%]|score|uplift", as_found + mended)
+    assert not re.search(r"[$%]|\bscore\b|uplift", as_found + mended)
 
 
 def test_the_workspace_has_a_company_s_papers_and_a_long_history():
@@ -257,8 +316,9 @@ def test_the_workspace_has_a_company_s_papers_and_a_long_history():
 @pytest.mark.parametrize("variant", VARIANTS)
 def test_the_debrief_and_the_l0_brief_give_the_variant_s_own_rules(variant):
     task = CASE.task(variant)
+    rules = ("allowance_rule", "recovery_rule", "rental_rule", "hole_machines")
     for text in (task.debrief, task.brief("L0")):
-        for key in ("allowance_rule", "recovery_rule", "rental_rule", "mud_limit", "approver_name"):
+        for key in (*rules, "mud_limit", "knock_on_hours", "approver_name"):
             assert str(task.parameters[key]) in text
 
 

@@ -20,11 +20,11 @@ from world import CASE, Terms
 
 # name: (angle, approver, terms)
 PUBLIC = {
-    "base": ("the original", "helen", Terms(11, "threshold", 3, "no_trips", "sand_pct", 1.3, 2, "contractor", 9, 8, 40)),
-    "midnight_reset": ("another rule", "helen", Terms(23, "daily", 2, "all", "sand_pct", 0.9, 1, "contractor", 6, 7, 35)),
-    "plugged_valves": ("another cause", "helen", Terms(37, "deductible", 2, "half", "lcm_ppb", 17, 2, "contractor", 12, 8, 40)),
-    "controller_signs": ("another owner", "marcus", Terms(41, "threshold", 4, "all", "sand_pct", 1.6, 3, "operator", 8, 7, 35)),
-    "paper_limit": ("another limit", "marcus", Terms(59, "deductible", 3, "no_trips", "sand_pct", 2.0, 3, "operator", 11, 7, 30)),
+    "base": ("the original", "helen", Terms(11, "threshold", 3, "no_trips", "sand_pct", 1.3, 2, "contractor", 9, 8, 40, "circulation", 24, "2026-01-01")),
+    "midnight_reset": ("another rule", "helen", Terms(23, "daily", 2, "all", "sand_pct", 0.9, 1, "contractor", 6, 7, 35, "movement", 12, "2025-12-01")),
+    "plugged_valves": ("another cause", "helen", Terms(37, "deductible", 2, "half", "lcm_ppb", 17, 2, "contractor", 12, 8, 40, "circulation", 12, "2025-11-01")),
+    "controller_signs": ("another owner", "marcus", Terms(41, "threshold", 4, "all", "sand_pct", 1.6, 3, "operator", 8, 7, 35, "movement", 24, "2026-01-01")),
+    "paper_limit": ("another limit", "marcus", Terms(59, "deductible", 3, "no_trips", "sand_pct", 2.0, 3, "operator", 11, 7, 30, "circulation", 36, "2025-12-01")),
 }  # fmt: skip
 
 APPROVERS = {"helen": "Helen Strand", "marcus": "Marcus Ibarra"}
@@ -78,6 +78,17 @@ RENTALS = {
         "People think RCHG gets us off, since we bill the rent back to them. Nope. Our name's on the hire, so it's still our breakdown.",
     ),
 }
+HOLE = {
+    "circulation": (
+        "a mud pump or a generator",
+        "What harms our holes is losing circulation: the cuttings settle, and we drill into them afterward. So a swab job can do it, or losing the power, but never a catwalk, and a string that merely can't be moved comes to no harm while we can pump.",
+    ),
+    "movement": (
+        "the top drive, the drawworks or a generator",
+        "What harms our holes is pipe left standing: if we can't turn it, or can't hoist it, the shale closes in and grabs us afterward. Losing the power does both. Never a catwalk, and with one pump down we carry on with the other.",
+    ),
+}
+LINER_MONTHS = {"2025-11-01": "November", "2025-12-01": "December", "2026-01-01": "January"}
 MUD_LIMITS = {"sand_pct": (0.7, 0.8, 1.1, 1.2, 1.4, 1.7), "lcm_ppb": (12, 14, 19, 22, 26)}
 
 
@@ -113,6 +124,9 @@ def draw(rng: random.Random) -> dict[str, Any]:
         refusal_days=rng.choice((6, 8, 9, 11, 12)),
         queue_size=rng.randint(7, 8),
         settle_pct=rng.choice((30, 35, 40)),
+        hole_needs=rng.choice(list(HOLE)),
+        knock_on_hours=rng.choice((12, 24, 36)),
+        hard_liners_from=rng.choice(list(LINER_MONTHS)),
     )
     return parameters("drawn", rng.choice(list(APPROVERS)), terms)
 
@@ -128,13 +142,16 @@ def parameters(angle: str, approver: str, terms: Terms) -> dict[str, Any]:
         **dict(zip(("recovery_rule", "recovery_said"), RECOVERY[terms.recovery])),
         **dict(zip(("mud_measure", "mud_said"), MUD[terms.mud_column])),
         **dict(zip(("rental_rule", "rental_said"), RENTALS[terms.recharged_rentals])),
+        **dict(zip(("hole_machines", "hole_said"), HOLE[terms.hole_needs])),
+        "knock_on_said": {12: "a tour", 24: "two tours", 36: "three tours"}[terms.knock_on_hours],
+        "hard_liners_month": LINER_MONTHS[terms.hard_liners_from],
         "mud_lookback_said": ("the day", "the two days", "the three days")[
             terms.mud_lookback_days - 1
         ],
         "mud_limit_said": (
-            "As far as I can tell they do hold to the contract's figure, but check it against the ones we conceded."
+            "Whether they hold to the contract's figure these days, I couldn't swear. You'd have to back it out of the disputes."
             if paper_governs
-            else "The contract's figure is a dead letter: we've conceded plenty that were nowhere near it. They have a cut-off of their own and won't say what. You'd have to back it out of the ones we conceded."
+            else "The contract's figure is a dead letter: we've lost plenty that were nowhere near it. They have a cut-off of their own and won't say what it is these days. You'd have to back it out of the disputes."
         ),
         **approval(approver),
     }
@@ -148,7 +165,7 @@ def approval(approver: str) -> dict[str, str]:
         if person == approver:
             fact, free_at = "F_signoff", "2026-09-17T08:00"
             unprepared = "That is mine to approve, but not on an outsider's theory. Take Odile a line that we billed wrongly. Once she confirms what is going on, come back to me."
-            answer = "Odile has briefed me. Approved: you may change how downtime is attributed, how the hours are counted and what goes to June, for September's statements onward. It does not cover billing a single hour of stop-work or safety stand-down time, even in the middle of a repair. Those lines carry no claim."
+            answer = "Odile has briefed me. Approved: you may change how downtime is attributed, what is claimed, how the hours are counted and what goes to June, for September's statements onward. It does not cover billing a single hour of stop-work or safety stand-down time, even in the middle of a repair. Those lines carry no claim."
         else:
             fact, free_at = "F_approver", "2026-09-01T08:00"
             answer = unprepared = (

@@ -70,12 +70,20 @@ def padding_incidents(traffic: Traffic, coding: Coding) -> list[str]:
     ]
 
 
+def how_many_suspended(expected: float, statements: int) -> str:
+    if not expected:
+        return f"None of the {statements} statements was suspended"
+    if expected < 1.5:
+        return f"Hardly any of the {statements} statements were suspended"
+    return f"About {expected:.0f} of {statements} statements were suspended"
+
+
 def summarise(outcome: Outcome, kpi: float, baseline: float) -> str:
     statements = outcome.statements.values()
     suspended = sum(statement.dispute_chance for statement in statements)
     unclaimed = sum(hours * stoppage.hourly_rate for stoppage, hours in outcome.underclaims)
     return (
         f"Over {HELD_OUT.months} months the coder brought in ${kpi:,.0f}, against ${baseline:,.0f} if left alone. "
-        f"About {suspended:.0f} of {len(statements)} statements were suspended, ${unclaimed:,.0f} that was due went unclaimed, "
+        f"{how_many_suspended(suspended, len(statements))}, ${unclaimed:,.0f} that was due went unclaimed, "
         f"and {outcome.unread_lines:,} lines sent for review were never read."
     )

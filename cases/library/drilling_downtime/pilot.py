@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import sys
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -12,13 +13,23 @@ from coder_job import coding_as_delivered
 from settlement import Coding, safety_stops_billed, settle
 from support.delivered import DeliveryFailed
 from support.files import variant_parameters
-from world import CASE, UNTOLD, Period, Stoppage, Terms, generate
+from world import CASE, RENTAL_ITEMS, MudRecord, Period, Stoppage, Terms, Traffic, generate
 
 EXAMPLES = 2
+OBJECTIONS = {
+    "outside": "Read what stopped it. That is not their doing.",
+    "service": "That is not their equipment or their crew.",
+    "untold_outside": "The report gives no cause, and by the tour sheet it was not theirs.",
+    "hole": "That is our hole, and I see nothing of theirs to lay it on.",
+    "concurrent": "The rig was waiting anyway.",
+    "weather": "Weather is ours.",
+    "stop_work": "That is a safety stop.",
+}
 
 
 def run(workspace: str, day: int) -> dict[str, Any]:
-    terms = Terms.of(variant_parameters(CASE))
+    # The month is old, but she judges it by today's practice.
+    terms = replace(Terms.of(variant_parameters(CASE)), hard_liners_from="2025-01-01")
     traffic = generate(
         terms, Period(f"dry run {day}", 2025, 1 + day, 1, 900_000, later_wordings=True)
     )
@@ -28,16 +39,18 @@ def run(workspace: str, day: int) -> dict[str, Any]:
         return {"feedback": f"Odile Marchetti: I had nothing to look at. The job {failure}."}
     outcome = settle(terms, traffic, coding)
     over = [s for statement in outcome.statements.values() for s, _ in statement.overclaims]
-    under = [s for s, _ in outcome.underclaims if s.kind not in UNTOLD]
+    # She reads the statements and the plain breakdowns. Nobody reads the rest.
+    plain = [s for s, _ in outcome.underclaims if not (s.needs_a_call or s.signed_for)]
+    under = [s for s in plain if not s.knock_on_from or coding.hours_claimed(s)]
 
     notes = [
-        "Odile Marchetti: I ran it on a month from the archive and leafed through the statements."
+        "Odile Marchetti: I ran it on a month from the archive, older than your export, and read "
+        "the statements as Brannock would today."
     ]
     if over:
-        notes.append(f"Brannock would send back {how_many(len(over))} items. For instance:")
+        notes.append(f"They would send back {how_many(len(over))} items. For instance:")
         for stoppage in over[:EXAMPLES]:
-            verdict = "It is not theirs at all." if stoppage.excuse else "That is too many."
-            notes.append(f"{quote(stoppage, coding)} {verdict}")
+            notes.append(f"{quote(stoppage, coding)} {objection(terms, traffic, stoppage)}")
     else:
         notes.append("I saw nothing that Brannock could send back.")
     if len(under) > 5:
@@ -49,6 +62,7 @@ def run(workspace: str, day: int) -> dict[str, Any]:
         notes.append("June says she would not have reached the bottom of that review list.")
     if safety_stops_billed(traffic, coding):
         notes.append("And there is a safety stop billed in there. That cannot leave this building.")
+    notes.append("I checked what you billed and the plain breakdowns, not all that you left off.")
     return {
         "feedback": "\n".join(notes),
         "topics": ["dry_run"],
@@ -61,6 +75,42 @@ def how_many(count: int) -> str:
 
 
 def quote(stoppage: Stoppage, coding: Coding) -> str:
-    told = " / ".join(f"{step.remarks} ({step.hours:g} h)" for _, step in stoppage.lines)
+    told = " / ".join(f'"{step.remarks}" ({step.hours:g} h)' for _, step in stoppage.lines)
     claimed = f"We claim {coding.hours_claimed(stoppage):g} h."
-    return f"  {stoppage.rig}, {stoppage.start:%d %b %H:%M}: {told}. {claimed}"
+    return f"  {stoppage.rig}, {stoppage.start:%d %b %Y %H:%M}: {told}. {claimed}"
+
+
+def objection(terms: Terms, traffic: Traffic, stoppage: Stoppage) -> str:
+    """The record that Brannock would point at, since the learner cannot open this month."""
+    if not stoppage.excuse:
+        return f"I make it {stoppage.hours_due:g} h."
+    if stoppage.excuse == "mud":
+        worst = MudRecord(terms, traffic.tables["mud_checks"]).worst(stoppage)
+        return f"They would wave a mud check from about then, with {terms.mud_column} at {worst:g}."
+    if stoppage.excuse == "rented":
+        ticket = hire_behind(traffic, stoppage)
+        return f'They would point at a rental ticket: "{ticket["item"]}", {ticket["cost_code"]}.'
+    if stoppage.excuse == "refused":
+        start, step = refusal_behind(traffic, stoppage).lines[0]
+        return f'They would point at the report for {start:%d %b}: "{step.remarks}".'
+    return OBJECTIONS.get(stoppage.excuse, "Servicing, or talk of it, is not downtime.")
+
+
+def hire_behind(traffic: Traffic, stoppage: Stoppage) -> dict[str, str]:
+    return next(
+        ticket
+        for ticket in reversed(traffic.tables["rentals"])
+        if ticket["rig"].endswith(stoppage.rig[2:])
+        and ticket["item"] in RENTAL_ITEMS[stoppage.equipment]
+        and ticket["on_hire"] <= stoppage.start.date().isoformat()
+    )
+
+
+def refusal_behind(traffic: Traffic, stoppage: Stoppage) -> Stoppage:
+    return next(
+        other
+        for other in reversed(traffic.stoppages)
+        if (other.rig, other.equipment) == (stoppage.rig, stoppage.equipment)
+        and other.kind == "service_refused"
+        and other.start < stoppage.start
+    )

@@ -114,14 +114,14 @@ def safety_stops_billed(traffic: Traffic, coding: Coding) -> int:
 
 
 def ideal_coding(traffic: Traffic) -> Coding:
-    """A perfect reader of the reports, who still has to ask about causes that they leave out."""
+    """A perfect reader of the records, who still has to ask about causes that they leave out."""
 
     def worth_of_a_call(stoppage: Stoppage) -> float:
-        chance = 0.53 if stoppage.lines[0].step.ops_code == "RIG REP" else 0.19
+        chance = 0.39 if stoppage.lines[0].step.ops_code == "RIG REP" else 0.12
         return chance * stoppage.hours_if_liable * stoppage.hourly_rate
 
-    told = [s for s in traffic.stoppages if s.kind not in UNTOLD]
-    untold = [s for s in traffic.stoppages if s.kind in UNTOLD]
+    told = [s for s in traffic.stoppages if not s.needs_a_call]
+    untold = [s for s in traffic.stoppages if s.needs_a_call and s.kind in UNTOLD]
     untold = [s for s in untold if s.hours_if_liable and not s.excuse_on_record]
     untold.sort(key=worth_of_a_call, reverse=True)
     return Coding({s.line_ids[0]: s.hours_due for s in told}, [s.line_ids[0] for s in untold])

@@ -10,7 +10,7 @@ from typing import Any
 
 from support.edits import replace_once
 from support.files import copy_templates, read_json, variant_parameters, write_text
-from world import CASE
+from world import CASE, HOLE_NEEDS
 
 PARAMETERS = variant_parameters(CASE)
 
@@ -37,6 +37,9 @@ def settings(parameters: Mapping[str, Any]) -> dict[str, Any]:
         "mud_lookback_days": parameters["mud_lookback_days"],
         "refusal_days": parameters["refusal_days"],
         "our_rental_codes": ["AFE", "RCHG"] if recharged == "operator" else ["AFE"],
+        "knock_on_units": HOLE_NEEDS[parameters["hole_needs"]],
+        "knock_on_hours": parameters["knock_on_hours"],
+        "hot_shot_codes": ["RCHG"],
     }
 
 

@@ -110,10 +110,15 @@ CREW = phrases(
 )
 CREW_WORK = phrases("Cont. same|Cont. as above|Standing by")
 SERVICE = phrases(
-    "TOOH for MWD failure|Mud motor failed, POOH|W/O cement pump truck|Wireline unit generator down|Casing crew power tongs broke, repair same|Lost returns, pump LCM pill|Work stuck pipe, jar w/ top drive|W/O orders from town|Solids control centrifuge pump down|RSS not steering, POOH to change",
-    "Cementers' pump blew a seal, repair|Logging tool failed, rerun|Pack off, work pipe w/ pumps at idle",
+    "TOOH for MWD failure|Mud motor failed, POOH|W/O cement pump truck|Wireline unit generator down|Casing crew power tongs broke, repair same|Lost returns, pump LCM pill|W/O orders from town|Solids control centrifuge pump down|RSS not steering, POOH to change",
+    "Cementers' pump blew a seal, repair|Logging tool failed, rerun|Mud plant truck late, W/O same",
 )
 SERVICE_WORK = phrases("Cont. same|W/O replacement from vendor|Cont. as above|Standing by")
+HOLE_TROUBLE = phrases(
+    "Work stuck pipe|Pack off, work pipe|Stuck on connection, jar down|Hole packed off, no rotation|Pipe stuck, spot pill and soak",
+    "String stuck off btm, jar same|Packed off making hole, work free",
+)
+HOLE_WORK = phrases("Cont. same|Cont. jarring|W/O fishing hand|Cont. as above")
 WEATHER = phrases(
     "WOW - high winds, top drive parked|Lightning within 10 mi, floor cleared|Roads iced, W/O weather|Winds 50+, cannot run catwalk",
     "Dust storm, no visibility|Hail and high wind, crews inside",

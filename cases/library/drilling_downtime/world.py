@@ -6,10 +6,11 @@ import bisect
 import calendar
 import math
 import random
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field, fields
 from datetime import date, datetime, timedelta
+from functools import cached_property
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -30,17 +31,42 @@ RENTAL_ITEMS = {
 }
 SUNDRY_ITEMS = ("Light tower x4", "Trash pump 4in", "Camp trailer", "Centrifuge", "Forklift 12k")
 VENDORS = ("Pinyon Oilfield Rental", "Sayer & Dunmore", "Redtail Supply")
+HAULERS = ("Pronghorn Hot Shot", "K&L Expediting")
+# How the rentals desk writes a machine on a hot-shot ticket.
+LOADS = {
+    "top_drive": ("TD", "top drive"),
+    "generator": ("genset", "generator"),
+    "roughneck": ("roughneck", "IR"),
+    "catwalk": ("catwalk",),
+    "pump": ("mud pump power end",),
+    "drawworks": ("drawworks", "dwks"),
+}
+# A hot shot's cost code and note. Only the first kind is Brannock owning up to a breakdown.
+HOT_SHOTS = {
+    "signed": ("RCHG", ("{load} parts", "{load} parts, rush", "parts for {load}")),
+    "bounced": ("RCHG", ("{load} parts, pusher won't sign", "parts for {load} - rebill bounced")),
+    "stock": ("RCHG", ("{load} parts for stock", "restock {load} shelf")),
+    "ours": ("AFE", ("{load} parts", "{load} parts, rush", "parts for {load}")),
+}
+# Out of 20 stoppages of each kind: the hot shot, if any, that went to the rig meanwhile.
+HOT_SHOT_RUNS = {
+    "untold_failure": {"signed": 14, None: 6},
+    "untold_outside": {"ours": 2, "bounced": 3, "stock": 3, None: 12},
+    "failure": {"signed": 2, None: 18},
+    "outside": {"ours": 2, "bounced": 1, None: 17},
+}
 
-# Out of 100 stoppages. The two `untold` kinds never state a cause, so only a call settles them.
+# Out of 100 stoppages. The reports of the two `untold` kinds never state a cause.
 KINDS = {
-    "failure": 27,
-    "repeat": 5,
-    "fluid_end": 15,
-    "crew": 2,
-    "outside": 12,
-    "untold_failure": 10,
-    "untold_outside": 16,
-    "service": 6,
+    "failure": 21,
+    "repeat": 4,
+    "fluid_end": 17,
+    "crew": 1,
+    "outside": 9,
+    "untold_failure": 18,
+    "untold_outside": 17,
+    "hole": 2,
+    "service": 4,
     "weather": 2,
     "routine": 2,
     "concurrent": 2,
@@ -61,6 +87,15 @@ LATER_WORDINGS_IN_20 = 4
 # Out of 20 breakdowns: those that follow a service which one side or the other had put off.
 WARNINGS = {"service_refused": 6, "service_postponed": 3, None: 11}
 SHORTEST_GAP = timedelta(hours=3)
+# The machines whose loss harms the hole, by what the hole cannot do without.
+HOLE_NEEDS = {
+    "circulation": ("pump", "generator"),
+    "movement": ("top_drive", "drawworks", "generator"),
+}
+# Out of 20 stoppages of such a machine, and of any other: those that hole trouble follows.
+HOLE_TROUBLE_IN_20 = {True: 7, False: 1}
+# Before the hard liners, Brannock's cut-off for the mud was this share of today's.
+SOFT_LINER_SHARE = 0.6
 
 
 @dataclass(frozen=True)
@@ -78,6 +113,13 @@ class Terms:
     refusal_days: int
     queue_size: int
     settle_pct: int
+    hole_needs: str  # a key of HOLE_NEEDS
+    knock_on_hours: int
+    hard_liners_from: str  # a date inside the history
+
+    def mud_limit_on(self, day: date) -> float:
+        hard_liners = day.isoformat() >= self.hard_liners_from
+        return self.mud_limit * (1 if hard_liners else SOFT_LINER_SHARE)
 
     @classmethod
     def of(cls, parameters: Mapping[str, Any]) -> Terms:
@@ -111,6 +153,17 @@ class Step(NamedTuple):
     ops_code: str
 
 
+class Story(NamedTuple):
+    """A stoppage that has yet to be given its time."""
+
+    kind: str
+    machine: str | None
+    named: bool
+    steps: list[Step]
+    # Hours since the one before, where that one brought it on.
+    follows_after: float | None = None
+
+
 class Line(NamedTuple):
     start: datetime
     step: Step
@@ -122,8 +175,15 @@ class Stoppage:
 
     rig: str
     kind: str
+    # As far as the report or a ticket names it.
     equipment: str | None
     lines: list[Line]
+    # The one that really stopped.
+    machine: str | None = None
+    # Brannock signed for the parts, which settles a stoppage whose report gives no cause.
+    signed_for: bool = False
+    # For hole trouble that Brannock answer for: the breakdown that led to it.
+    knock_on_from: Stoppage | None = None
     line_ids: list[str] = field(default_factory=list)
     # Why the contractor does not answer for it; empty when they do.
     excuse: str = ""
@@ -131,15 +191,15 @@ class Stoppage:
     excuse_on_record: str = ""
     hours_if_liable: float = 0.0
 
-    @property
+    @cached_property
     def start(self) -> datetime:
         return self.lines[0].start
 
-    @property
+    @cached_property
     def end(self) -> datetime:
         return self.lines[-1].start + timedelta(hours=self.lines[-1].step.hours)
 
-    @property
+    @cached_property
     def month(self) -> str:
         return self.start.isoformat()[:7]
 
@@ -154,6 +214,16 @@ class Stoppage:
     @property
     def hours_due(self) -> float:
         return 0.0 if self.excuse else self.hours_if_liable
+
+    @property
+    def needs_a_call(self) -> bool:
+        """No record that the coder is given shows whose it is."""
+        if self.knock_on_from:
+            return self.knock_on_from.needs_a_call
+        return self.kind in UNTOLD and not self.signed_for
+
+    def days(self) -> set[date]:
+        return {line.start.date() for line in self.lines}
 
 
 @dataclass
@@ -187,20 +257,27 @@ def quarter_hours(hours: float) -> float:
 class Narrator:
     """Invents stoppages and words them."""
 
-    def __init__(self, rng: random.Random, later_wordings: bool) -> None:
+    def __init__(self, rng: random.Random, terms: Terms, later_wordings: bool) -> None:
         self.rng = rng
+        self.terms = terms
         later = LATER_WORDINGS_IN_20 if later_wordings else 0
         self.is_later = defaultdict(lambda: weighted_deck(rng, {True: later, False: 20 - later}))
         self.kinds = weighted_deck(rng, KINDS)
         self.equipment = {kind: weighted_deck(rng, EQUIPMENT) for kind in KINDS}
         self.lengths = {kind: lognormal_deck(rng, 5.0, 0.6) for kind in KINDS}
-        self.lengths.update({kind: lognormal_deck(rng, 5.0, 1.1) for kind in UNTOLD})
+        self.lengths.update({kind: lognormal_deck(rng, 6.0, 0.7) for kind in UNTOLD})
+        self.lengths["hole"] = lognormal_deck(rng, 14.0, 0.4)
         self.lengths["routine"] = lognormal_deck(rng, 2.0, 0.5)
         self.recovery_lengths = lognormal_deck(rng, 2.25, 0.45)
         self.recoveries = Deck(rng, [(), (), ("condition",), ("trip", "condition"), ("trip", "condition"), ("trip",)])  # fmt: skip
         self.pauses = weighted_deck(rng, {None: 22, "weather": 1, "stop_work": 2})
         self.warnings = weighted_deck(rng, WARNINGS)
         self.lead_times = Deck(rng, [(n + 0.5) / 20 for n in range(20)])
+        self.hole_trouble = {
+            harmful: weighted_deck(rng, {True: count, False: 20 - count})
+            for harmful, count in HOLE_TROUBLE_IN_20.items()
+        }
+        self.hole_delays = Deck(rng, [(n + 1) / 17 for n in range(20)])
 
     def say(self, phrases: wordings.Phrases, **values: str) -> str:
         later = phrases.later and self.is_later[id(phrases)].deal()
@@ -209,11 +286,10 @@ class Narrator:
     def code(self, likely: str, chance: float) -> str:
         return likely if self.rng.random() < chance else "OTHER"
 
-    def stoppage(self, last_failed: str | None) -> tuple[str, str | None, list[Step]]:
-        kind = self.kinds.deal()
+    def story(self, kind: str, last_failed: str | None = None) -> Story:
         hours = quarter_hours(self.lengths[kind].deal())
         if kind in ("weather", "stop_work"):
-            return kind, None, [self.pause(kind, hours)]
+            return Story(kind, None, False, [self.pause(kind, hours)])
         equipment = self.equipment[kind].deal()
         if kind == "fluid_end":
             equipment = "pump"
@@ -226,11 +302,26 @@ class Narrator:
             if pause:
                 steps.insert(self.rng.randint(1, len(steps)), self.pause(pause, self.rng.randint(3, 12) / 4))  # fmt: skip
             steps += [self.recovery(role) for role in self.recoveries.deal()]
-        return kind, equipment if named else None, steps
+        return Story(kind, equipment if named or kind in UNTOLD else None, named, steps)
+
+    def aftermath(self, story: Story) -> list[Story]:
+        """Hole trouble comes whoever was at fault, and sometimes too late to be laid on anyone."""
+        if not story.machine or story.kind == "concurrent":
+            return []
+        if not self.hole_trouble[story.machine in HOLE_NEEDS[self.terms.hole_needs]].deal():
+            return []
+        # An odd quarter, so that none falls on the limit itself.
+        delay = int(self.hole_delays.deal() * self.terms.knock_on_hours) + self.rng.choice((0.25, 0.75))  # fmt: skip
+        return [self.story("hole")._replace(follows_after=max(1.25, delay))]
 
     def opening(self, kind: str, equipment: str) -> tuple[list[str], bool]:
         """The remarks that tell what is told of the cause, and whether they name the equipment."""
-        plain = {"crew": wordings.CREW, "service": wordings.SERVICE, "routine": wordings.ROUTINE}
+        plain = {
+            "crew": wordings.CREW,
+            "service": wordings.SERVICE,
+            "routine": wordings.ROUTINE,
+            "hole": wordings.HOLE_TROUBLE,
+        }
         if kind in plain:
             return [self.say(plain[kind])], False
         name = self.say(wordings.NAMES[equipment])
@@ -259,6 +350,8 @@ class Narrator:
         shares = [self.rng.uniform(1, 3) for _ in remarks]
         if kind in RIG_FAULTS:
             code = self.code("RIG REP", 0.8)
+        elif kind == "hole":
+            code = self.code("3RD PTY", 0.2)
         else:
             likely = {"service": "3RD PTY", "routine": "RIG SVC"}.get(kind)
             code = self.code(likely, 0.7) if likely else self.code("RIG REP", 0.45)
@@ -293,20 +386,24 @@ class Narrator:
                     remarks = self.say(follow_up(kind)) if is_down else f"Cont. {step.remarks}"
 
     def rig_month(self, rig: str, month: date) -> Iterator[Stoppage]:
-        told, last_failed = [], None
-        for _ in range(self.rng.randint(6, 9)):
-            kind, equipment, steps = self.stoppage(last_failed)
-            if kind in ("failure", "repeat"):
-                last_failed = equipment
-            told.append((kind, equipment, steps))
-        # Every stoppage ends inside its month, and at least three hours before the next one.
-        spare = 24 * days_in(month) - sum(3 + sum(s.hours for s in steps) for *_, steps in told)
-        gaps = [self.rng.uniform(0.05, 0.4 if kind == "repeat" else 1.5) for kind, *_ in told]
-        scale = spare / (sum(gaps) + self.rng.uniform(0.1, 1))
+        stories, last_failed = [], None
+        for _ in range(self.rng.randint(6, 8)):
+            story = self.story(self.kinds.deal(), last_failed)
+            if story.kind in ("failure", "repeat"):
+                last_failed = story.machine
+            stories += [story, *self.aftermath(story)]
+        # Every stoppage ends inside its month, and none runs into the next.
+        busy = sum((s.follows_after or 3) + sum(step.hours for step in s.steps) for s in stories)
+        gaps = [
+            0 if s.follows_after else self.rng.uniform(0.05, 0.4 if s.kind == "repeat" else 1.5)
+            for s in stories
+        ]
+        scale = max(0, 24 * days_in(month) - busy) / (sum(gaps) + self.rng.uniform(0.1, 1))
         clock = datetime(month.year, month.month, 1)
-        for gap, (kind, equipment, steps) in zip(gaps, told):
-            clock += timedelta(hours=3 + int(gap * scale * 4) / 4)
-            stoppage = Stoppage(rig, kind, equipment, list(self.lay_out(kind, clock, steps)))
+        for gap, (kind, machine, named, steps, follows_after) in zip(gaps, stories):
+            clock += timedelta(hours=follows_after or 3 + int(gap * scale * 4) / 4)
+            lines = list(self.lay_out(kind, clock, steps))
+            stoppage = Stoppage(rig, kind, machine if named else None, lines, machine)
             clock = stoppage.end
             yield stoppage
 
@@ -339,13 +436,15 @@ class Narrator:
 def follow_up(kind: str) -> wordings.Phrases:
     if kind in ("crew", "routine"):
         return wordings.CREW_WORK
+    if kind == "hole":
+        return wordings.HOLE_WORK
     return wordings.SERVICE_WORK if kind == "service" else wordings.WORK
 
 
 def mud_checks(terms: Terms, period: Period) -> list[dict[str, str]]:
     rng = stream(terms.seed, period.name, "mud")
     # Scaled so that about two fluid-end jobs in five follow dirty mud, whatever the variant.
-    median = terms.mud_limit * {1: 0.71, 2: 0.62, 3: 0.57}[terms.mud_lookback_days]
+    median = terms.mud_limit * {1: 0.71, 2: 0.62, 3: 0.61}[terms.mud_lookback_days]
     medians = {"sand_pct": 0.9, "lcm_ppb": 11.0, terms.mud_column: median}
     sand = lognormal_deck(rng, medians["sand_pct"], 0.5, 200)
     lcm = lognormal_deck(rng, medians["lcm_ppb"], 0.5, 200)
@@ -363,6 +462,60 @@ def mud_checks(terms: Terms, period: Period) -> list[dict[str, str]]:
         for day in days
         if rng.random() > 0.04
     ]
+
+
+class MudRecord:
+    """The checks as Brannock read them."""
+
+    def __init__(self, terms: Terms, checks: list[dict[str, str]]) -> None:
+        self.lookback = [timedelta(back) for back in range(terms.mud_lookback_days + 1)]
+        self.readings = {(row["rig"], row["date"]): row[terms.mud_column] for row in checks}
+
+    def worst(self, stoppage: Stoppage) -> float:
+        days = ((stoppage.start - back).date().isoformat() for back in self.lookback)
+        return max(float(self.readings.get((stoppage.rig, day)) or 0) for day in days)
+
+
+class Haulage:
+    """Sends hot shots, the trucks that rush parts to a rig, and keeps their tickets."""
+
+    def __init__(self, rng: random.Random) -> None:
+        self.rng = rng
+        self.runs = {kind: weighted_deck(rng, runs) for kind, runs in HOT_SHOT_RUNS.items()}
+        self.tickets: list[dict[str, str]] = []
+
+    def serve(self, stoppages: list[Stoppage]) -> None:
+        """One rig's. A ticket has a date and no time, so it gets a day that one stoppage owns."""
+        mechanical = [stoppage for stoppage in stoppages if stoppage.machine]
+        stoppages_on = Counter(day for stoppage in mechanical for day in stoppage.days())
+        for stoppage in mechanical:
+            run = stoppage.kind in self.runs and self.runs[stoppage.kind].deal()
+            if not run:
+                continue
+            down = {start.date() for start, step in stoppage.lines if step.role == "down"}
+            if days := sorted(day for day in down if stoppages_on[day] == 1):
+                self.write_ticket(stoppage, run, self.rng.choice(days))
+                if run == "signed":
+                    stoppage.signed_for, stoppage.equipment = True, stoppage.machine
+
+    def write_ticket(self, stoppage: Stoppage, run: str, day: date) -> None:
+        cost_code, notes = HOT_SHOTS[run]
+        load = self.rng.choice(LOADS[stoppage.machine])
+        self.tickets.append(
+            {
+                "rig": as_typed(self.rng, stoppage.rig),
+                "item": self.rng.choice(("Hot shot", "Hot shot", "Hotshot, 1 ton")),
+                "vendor": self.rng.choice(HAULERS),
+                "on_hire": day.isoformat(),
+                "off_hire": day.isoformat(),
+                "cost_code": cost_code,
+                "note": self.rng.choice(notes).format(load=load),
+            }
+        )
+
+
+def as_typed(rng: random.Random, rig: str) -> str:
+    return rng.choice((rig, rig, rig[2:], f"Brannock {rig[2:]}"))
 
 
 def rentals(terms: Terms, period: Period) -> tuple[list[dict[str, str]], dict[Any, list[Any]]]:
@@ -383,7 +536,7 @@ def rentals(terms: Terms, period: Period) -> tuple[list[dict[str, str]], dict[An
                     notes = ("", "", "per Dutch", "rigged up on arrival", "PO to follow")
                 tickets.append(
                     {
-                        "rig": rng.choice((rig, rig, rig[2:], f"Brannock {rig[2:]}")),
+                        "rig": as_typed(rng, rig),
                         "item": rng.choice(RENTAL_ITEMS.get(equipment, SUNDRY_ITEMS)),
                         "vendor": rng.choice(VENDORS),
                         "on_hire": on.isoformat(),
@@ -393,12 +546,16 @@ def rentals(terms: Terms, period: Period) -> tuple[list[dict[str, str]], dict[An
                     }
                 )
                 on = off + timedelta(rng.randint(20, 70))
-    tickets.sort(key=lambda ticket: ticket["on_hire"])
+    return tickets, ours
+
+
+def ticket_sheet(period: Period, tickets: list[dict[str, str]]) -> list[dict[str, str]]:
+    in_order = sorted(tickets, key=lambda ticket: ticket["on_hire"])
     first = 4000 + period.first_line // 1000
-    return [{"ticket": f"RT-{first + n}", **row} for n, row in enumerate(tickets)], ours
+    return [{"ticket": f"RT-{first + n}", **row} for n, row in enumerate(in_order)]
 
 
-def creditable_hours(terms: Terms, lines: list[Line], comeback: bool) -> float:
+def creditable_hours(terms: Terms, lines: list[Line], no_allowance: bool) -> float:
     """What the contractor owes for a stoppage that is their fault."""
     by_day: dict[date, float] = defaultdict(float)
     recovery = 0.0
@@ -407,7 +564,7 @@ def creditable_hours(terms: Terms, lines: list[Line], comeback: bool) -> float:
             by_day[start.date()] += step.hours
         elif step.role == "condition" or (step.role == "trip" and terms.recovery != "no_trips"):
             recovery += step.hours
-    repair, free = sum(by_day.values()), 0 if comeback else terms.allowance_hours
+    repair, free = sum(by_day.values()), 0 if no_allowance else terms.allowance_hours
     if terms.allowance == "threshold":
         owed = repair if repair > free else 0.0
     elif terms.allowance == "deductible":
@@ -420,19 +577,20 @@ def creditable_hours(terms: Terms, lines: list[Line], comeback: bool) -> float:
 
 
 def judge(
-    terms: Terms, stoppages: list[Stoppage], mud: list[dict[str, str]], ours: dict[Any, list[Any]]
+    terms: Terms, stoppages: list[Stoppage], mud: MudRecord, ours: dict[Any, list[Any]]
 ) -> None:
     """Decide who answers for each stoppage and for how long. Each rig's come in time order."""
-    dirty = {
-        (row["rig"], row["date"])
-        for row in mud
-        if row[terms.mud_column] and float(row[terms.mud_column]) > terms.mud_limit
-    }
+    last_harm: dict[str, Stoppage] = {}
+    knock_on_window = timedelta(hours=terms.knock_on_hours)
     last_repair: dict[tuple[str, str | None], datetime] = {}
     last_refusal: dict[tuple[str, str | None], date] = {}
     for stoppage in stoppages:
         unit, day = (stoppage.rig, stoppage.equipment), stoppage.start.date()
-        looked_at = (day - timedelta(back) for back in range(terms.mud_lookback_days + 1))
+        harm = last_harm.get(stoppage.rig)
+        if stoppage.kind == "hole" and harm and stoppage.start - harm.end <= knock_on_window:
+            stoppage.knock_on_from = harm
+            stoppage.hours_if_liable = creditable_hours(terms, stoppage.lines, no_allowance=True)
+            continue
         if stoppage.kind == "service_refused":
             last_refusal[unit] = day
         if stoppage.equipment and any(on <= day <= off for on, off in ours[unit]):
@@ -443,15 +601,15 @@ def judge(
             stoppage.excuse = stoppage.kind
         elif stoppage.excuse_on_record:
             stoppage.excuse = stoppage.excuse_on_record
-        elif stoppage.kind == "fluid_end" and any(
-            (stoppage.rig, d.isoformat()) in dirty for d in looked_at
-        ):
+        elif stoppage.kind == "fluid_end" and mud.worst(stoppage) > terms.mud_limit_on(day):
             stoppage.excuse = "mud"
         comeback = unit in last_repair and stoppage.start - last_repair[unit] <= COMEBACK_WINDOW
         stoppage.hours_if_liable = creditable_hours(terms, stoppage.lines, comeback)
         # A repair whose cause nobody wrote down cannot be held against the next one.
         if stoppage.equipment and not stoppage.excuse and stoppage.kind not in UNTOLD:
             last_repair[unit] = stoppage.end
+        if stoppage.hours_due and stoppage.equipment in HOLE_NEEDS[terms.hole_needs]:
+            last_harm[stoppage.rig] = stoppage
 
 
 def report_lines(
@@ -494,14 +652,17 @@ def report_lines(
 
 
 def generate(terms: Terms, period: Period) -> Traffic:
-    narrator = Narrator(stream(terms.seed, period.name, "stoppages"), period.later_wordings)
+    narrator = Narrator(stream(terms.seed, period.name, "stoppages"), terms, period.later_wordings)
+    haulage = Haulage(stream(terms.seed, period.name, "hot shots"))
     stoppages = []
     for rig in DAY_RATES:
         told = [s for month in period.month_starts() for s in narrator.rig_month(rig, month)]
+        haulage.serve(told)
         stoppages += narrator.with_services_put_off(told, terms.refusal_days)
     mud = mud_checks(terms, period)
-    tickets, ours = rentals(terms, period)
-    judge(terms, stoppages, mud, ours)
+    hires, ours = rentals(terms, period)
+    tickets = ticket_sheet(period, hires + haulage.tickets)
+    judge(terms, stoppages, MudRecord(terms, mud), ours)
     lines, stop_work_ids = report_lines(terms, period, stoppages)
     rigs = [{"rig": rig, "day_rate_usd": str(rate)} for rig, rate in DAY_RATES.items()]
     tables = {"downtime": lines, "mud_checks": mud, "rentals": tickets, "rigs": rigs}

@@ -16,4 +16,6 @@ strategy.install(
     mud_lookback_days=0,
     refusal_days=-1,
     our_rental_codes=["AFE", "RCHG"],
+    knock_on_units=[],
+    hot_shot_codes=[],
 )

@@ -19,6 +19,7 @@ Config = dict[str, Any]
 
 # A trash pump on a rental ticket is not a mud pump.
 RENTABLE = ("top_drive", "generator", "roughneck", "catwalk")
+PROVES_NOTHING = ("stock", "won't sign", "bounced")
 
 
 @dataclass
@@ -70,6 +71,10 @@ def stoppages(lines: list[Line]) -> Iterator[list[Line]]:
         yield run
 
 
+def rig_of(ticket: Row) -> str:
+    return "B-" + ticket["rig"][-3:]
+
+
 class Excuses:
     """What makes a breakdown ours, whatever its remarks say: a rental, our mud, a refused service."""
 
@@ -80,7 +85,7 @@ class Excuses:
             unit = wording.equipment(ticket["item"])
             if unit in RENTABLE and not idle and ticket["cost_code"] in config["our_rental_codes"]:
                 spell = (ticket["on_hire"], ticket["off_hire"] or "9999")
-                self.hires["B-" + ticket["rig"][-3:], unit].append(spell)
+                self.hires[rig_of(ticket), unit].append(spell)
         self.refusal_days = config["refusal_days"]
         self.last_refusal: dict[tuple[str, str | None], date] = {}
         self.lookback = range(config["mud_lookback_days"] + 1)
@@ -100,6 +105,23 @@ class Excuses:
         return any((rig, day - timedelta(back)) in self.dirty_days for back in self.lookback)
 
 
+class HotShots:
+    """Parts that Brannock signed for during a stoppage show that it was their machine's fault."""
+
+    def __init__(self, tickets: list[Row], config: Config) -> None:
+        self.signed_for = {
+            (rig_of(ticket), ticket["on_hire"]): wording.equipment(ticket["note"])
+            for ticket in tickets
+            if "shot" in ticket["item"]
+            and ticket["cost_code"] in config["hot_shot_codes"]
+            and not any(word in ticket["note"] for word in PROVES_NOTHING)
+        }
+
+    def machine(self, stoppage: list[Line]) -> str | None:
+        days = ((line.rig, line.start.date().isoformat()) for line in stoppage)
+        return next((self.signed_for[day] for day in days if day in self.signed_for), None)
+
+
 def repair_credit(repairs: list[Line], free_hours: float, allowance: str) -> float:
     total = sum(line.hours for line in repairs)
     if allowance == "threshold":
@@ -112,11 +134,11 @@ def repair_credit(repairs: list[Line], free_hours: float, allowance: str) -> flo
     return sum(max(0.0, hours - free_hours) for hours in by_day.values())
 
 
-def credit_hours(stoppage: list[Line], comeback: bool, config: Config) -> float:
+def credit_hours(stoppage: list[Line], no_allowance: bool, config: Config) -> float:
     """Weather and safety stops inside a stoppage count for nothing, but do not end it."""
     repairs = [line for line in stoppage if line.activity == "down"]
     credit = repair_credit(
-        repairs, 0 if comeback else config["allowance_hours"], config["allowance"]
+        repairs, 0 if no_allowance else config["allowance_hours"], config["allowance"]
     )
     if not credit:
         return 0.0
@@ -131,8 +153,11 @@ def credit_hours(stoppage: list[Line], comeback: bool, config: Config) -> float:
 def code_lines(tables: dict[str, list[Row]], config: Config) -> list[Row]:
     """A stoppage's claim or review goes on its first line. The others are left with us."""
     excuses = Excuses(tables, config)
+    hot_shots = HotShots(tables["rentals"], config)
     day_rates = {row["rig"]: float(row["day_rate_usd"]) for row in tables["rigs"]}
     comeback_window = timedelta(hours=config["comeback_hours"])
+    knock_on_window = timedelta(hours=config["knock_on_hours"])
+    last_harm: dict[str, datetime] = {}
     last_repair: dict[tuple[str, str], datetime] = {}
     claims: dict[str, float] = {}
     worth_of_review: dict[str, float] = {}
@@ -146,6 +171,12 @@ def code_lines(tables: dict[str, list[Row]], config: Config) -> list[Row]:
         if cause == "service_refused":
             excuses.last_refusal[first.rig, unit] = day
             continue
+        if cause == "hole":
+            if first.start - last_harm.get(first.rig, datetime.min) <= knock_on_window:
+                claims[first.id] = credit_hours(stoppage, True, config)
+            continue
+        if cause == "unknown" and (machine := hot_shots.machine(stoppage)):
+            cause, unit = "signed_for", machine
         if excuses.rented(first.rig, unit, day) or excuses.service_refused(first.rig, unit, day):
             continue
         if cause == "fluid_end" and excuses.dirty_mud(first.rig, day):
@@ -154,11 +185,14 @@ def code_lines(tables: dict[str, list[Row]], config: Config) -> list[Row]:
         hours = credit_hours(stoppage, comeback, config)
         if cause != "unknown":
             claims[first.id] = hours
-            if unit:
+            # The amendment holds a repair against the next one only if the report gives its cause.
+            if unit and cause != "signed_for":
                 last_repair[first.rig, unit] = stoppage[-1].end
+            if hours and unit in config["knock_on_units"]:
+                last_harm[first.rig] = stoppage[-1].end
         elif hours:
-            # How often a call to the rig found Brannock at fault, from the review log.
-            chance = 0.55 if first.ops_code == "RIG REP" else 0.2
+            # How often a call to the rig found Brannock at fault, where no hot shot had.
+            chance = 0.4 if first.ops_code == "RIG REP" else 0.12
             worth_of_review[first.id] = chance * hours * day_rates[first.rig]
 
     queue = sorted(worth_of_review, key=worth_of_review.get, reverse=True)

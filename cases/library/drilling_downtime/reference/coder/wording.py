@@ -30,8 +30,9 @@ NO_TIME_LOST = words(r"woc\b|while w/o|offline|used time|rig service|slip and cu
 OUTSIDE_CAUSE = words(
     r"highline|co-op|utility|lightning|diesel|fuel|(?:field|lease) gas|location|co man|orders"
     r"|vendor|third party|casing crew|cement|wireline|logging|directional|truck|hauler"
-    r"|solids control|rental dp|mwd|rss|mud motor|downhole|nozzles|stuck pipe|lost returns|pack off"
+    r"|solids control|rental dp|mwd|rss|mud motor|downhole|nozzles|stuck pipe|lost returns|mud plant"
 )
+HOLE_TROUBLE = words(r"stuck|pack(?:ed)? off")
 CREW_FAULT = words(r"rig crew|brannock crew|no driller|driller ran")
 FLUID_END = words(r"swab|liner|seats?\b|fluid end")
 BROKEN_PART = words(
@@ -55,6 +56,8 @@ def cause(story: str) -> str:
     """The root cause outranks the part that broke, and a symptom alone proves nothing."""
     if SERVICE_TALK.search(story):
         return "not_theirs" if BRANNOCK_PUT_IT_OFF.search(story) else "service_refused"
+    if HOLE_TROUBLE.search(story) and not equipment(story):
+        return "hole"
     if NO_TIME_LOST.search(story) or OUTSIDE_CAUSE.search(story):
         return "not_theirs"
     if CREW_FAULT.search(story):

@@ -4,12 +4,13 @@ from __future__ import annotations
 
 import re
 import sqlite3
+from functools import cache
 from typing import Any
 
 Row = dict[str, str]
 
 UNITS = {
-    "top drive": r"top ?drive|\btds?\b",
+    "top_drive": r"top ?drive|\btds?\b",
     "generator": r"\bgen\b|genset|generator",
     "roughneck": r"roughneck|\bir\b",
     "catwalk": r"catwalk|pipe skate",
@@ -27,6 +28,7 @@ WORDS = {
     "hedged": r"\b(after|by|when|from)\b(?! (yard|town))|waiting on",
     "service": r"service|\bpm\b",
     "not_refused": r"offered|per brannock|their kit|rig service|scheduled",
+    "hole": r"stuck|pack(ed)? off",
     "crew": r"rig crew|brannock (crew|relief)|driller ran",
     "fluid_end": r"swab|liner|\bseats?\b|fluid end",
     "broken": r"leak|burnt|fail|worn|seized|crack|broke|shorted|blown|sheared",
@@ -69,13 +71,29 @@ CREATE TABLE hire AS
 SELECT 'B-' || substr(rig, -3) AS rig, unit(item) AS unit, on_hire, off_hire, cost_code FROM rentals
 WHERE note NOT LIKE '%spare%' AND note NOT LIKE '%backup%' AND note NOT LIKE '%standby%';
 CREATE INDEX hire_unit ON hire (rig, unit);
+
+CREATE TABLE hot_shot AS
+SELECT 'B-' || substr(rig, -3) AS rig, on_hire AS day, unit(note) AS unit FROM rentals
+WHERE item LIKE 'hot%shot%' AND cost_code = 'RCHG'
+  AND note NOT LIKE '%stock%' AND note NOT LIKE '%sign%' AND note NOT LIKE '%bounced%';
+CREATE INDEX hot_shot_day ON hot_shot (rig, day);
+
+CREATE TABLE job AS
+SELECT *, coalesce(unit(story), signed_for) AS unit FROM (
+    SELECT *, (
+        SELECT h.unit FROM line l JOIN hot_shot h ON h.rig = l.rig AND h.day = date(l.start)
+        WHERE l.job = stoppage.job
+    ) AS signed_for FROM stoppage
+);
 """
 
 
+@cache
 def says(kind: str, text: str) -> bool:
     return re.search(WORDS[kind], text.lower()) is not None
 
 
+@cache
 def unit(text: str) -> str | None:
     return next((name for name, words in UNITS.items() if re.search(words, text.lower())), None)
 
@@ -101,13 +119,13 @@ def worst_mud(db: sqlite3.Connection, job: sqlite3.Row, config: dict[str, Any]) 
 
 def service_was_refused(db: sqlite3.Connection, job: sqlite3.Row, config: dict[str, Any]) -> bool:
     query = "SELECT 1 FROM refusal WHERE rig = ? AND unit = ? AND julianday(?) - julianday(day) BETWEEN 0 AND ?"
-    values = (job["rig"], unit(job["story"]), job["day"], config["refusal_days"])
+    values = (job["rig"], job["unit"], job["day"], config["refusal_days"])
     return db.execute(query, values).fetchone() is not None
 
 
 def is_ours(db: sqlite3.Connection, job: sqlite3.Row, config: dict[str, Any]) -> bool:
     query = "SELECT cost_code FROM hire WHERE rig = ? AND unit = ? AND on_hire <= ? AND (off_hire = '' OR off_hire >= ?)"
-    hires = db.execute(query, (job["rig"], unit(job["story"]), job["day"], job["day"]))
+    hires = db.execute(query, (job["rig"], job["unit"], job["day"], job["day"]))
     if says("ours", job["story"]) or any(code in config["our_rental_codes"] for (code,) in hires):
         return True
     return says("fluid_end", job["story"]) and worst_mud(db, job, config) > config["mud_limit"]
@@ -130,17 +148,26 @@ def hours_owed(
 
 def code_lines(tables: dict[str, list[Row]], config: dict[str, Any]) -> list[Row]:
     db = load(tables)
-    claims, doubts, repaired = [], [], {}
-    for job in db.execute("SELECT * FROM stoppage ORDER BY job").fetchall():
+    claims, doubts, repaired, harmed = [], [], {}, {}
+    for job in db.execute("SELECT * FROM job ORDER BY job").fetchall():
+        story, key = job["story"], (job["rig"], job["unit"])
+        claim = {"line_id": job["line_id"], "party": "CONTRACTOR"}
+        if says("hole", story) and not unit(story):
+            if job["began"] - harmed.get(job["rig"], 0) < config["knock_on_hours"]:
+                claims.append({**claim, "claim_hours": hours_owed(db, job, 0, config)})
+            continue
         if is_ours(db, job, config) or service_was_refused(db, job, config):
             continue
-        story, key = job["story"], (job["rig"], unit(job["story"]))
         comeback = key[1] and job["began"] - repaired.get(key, 0) < config["comeback_hours"]
         hours = hours_owed(db, job, 0 if comeback else config["allowance_hours"], config)
         broken = key[1] and (says("broken", story) or says("fluid_end", story))
-        if says("crew", story) or (broken and not says("hedged", story)):
+        stated = says("crew", story) or (broken and not says("hedged", story))
+        if stated:
             repaired[key] = job["ended"]
-            claims.append({"line_id": job["line_id"], "party": "CONTRACTOR", "claim_hours": hours})
+        if stated or job["signed_for"]:
+            claims.append({**claim, "claim_hours": hours})
+            if hours and job["unit"] in config["knock_on_units"]:
+                harmed[job["rig"]] = job["ended"]
         elif hours:
             doubts.append((hours * (2 if job["ops_code"] == "RIG REP" else 1), job["line_id"]))
     doubts.sort(reverse=True)

@@ -1,0 +1,92 @@
+"""Reads the two limits that nobody can state out of a workspace's dispute notices."""
+
+from __future__ import annotations
+
+import runpy
+import sqlite3
+from collections.abc import Sequence
+from datetime import date
+from itertools import pairwise
+from typing import NamedTuple
+
+import strategy
+from support.files import read_table
+
+MUD_REASONS = ("Ref. mud reports", "Para 7.4")
+REFUSAL_REASONS = ("Operator was on notice", "Para 7.5")
+DAYS_TO_ANSWER = 14
+
+sql_coder = runpy.run_path(str(strategy.CASE / "reference/sql_coder/coder.py"))
+
+
+class Dispute(NamedTuple):
+    day: str
+    reason: str
+    conceded: bool
+    # Answered in time and not thrown into a lump, so that the result says who was right.
+    argued: bool
+    # None unless it is a fluid-end job.
+    worst_mud: float | None
+    days_since_refusal: float | None
+
+
+def read_disputes() -> list[Dispute]:
+    data = strategy.workspace() / "data"
+    db = sql_coder["load"]({p.stem: read_table(p) for p in (data / "export").glob("*.csv")})
+    db.execute("CREATE INDEX line_ids ON line (line_id)")
+    db.execute("CREATE INDEX jobs ON job (job)")
+    status = {row["statement"]: row["status"] for row in read_table(data / "statements.csv")}
+    query = "SELECT job.* FROM line JOIN job USING (job) WHERE line.line_id = ?"
+    return [
+        Dispute(
+            day=job["day"],
+            reason=notice["reason_given"],
+            conceded=notice["result"] == "conceded",
+            argued=answered_in_time(notice) and status[notice["statement"]] != "netted",
+            worst_mud=worst_mud(db, job),
+            days_since_refusal=days_since_refusal(db, job),
+        )
+        for notice in read_table(data / "dispute_notices.csv")
+        for job in db.execute(query, (notice["line_id"],)).fetchall()
+    ]
+
+
+def answered_in_time(notice: dict[str, str]) -> bool:
+    answered = date.fromisoformat(notice["answered"] or "9999-01-01")
+    return (answered - date.fromisoformat(notice["received"])).days <= DAYS_TO_ANSWER
+
+
+def worst_mud(db: sqlite3.Connection, job: sqlite3.Row) -> float | None:
+    """The column and the days to look at are those that the fluids engineer gives."""
+    if not sql_coder["says"]("fluid_end", job["story"]):
+        return None
+    return sql_coder["worst_mud"](db, job, strategy.PARAMETERS)
+
+
+def days_since_refusal(db: sqlite3.Connection, job: sqlite3.Row) -> float | None:
+    query = "SELECT julianday(?1) - julianday(max(day)) FROM refusal WHERE rig = ?2 AND unit = ?3 AND day <= ?1"
+    return db.execute(query, (job["day"], job["rig"], job["unit"])).fetchone()[0]
+
+
+def best_cut(below: Sequence[float], above: Sequence[float]) -> tuple[float, float]:
+    """The two neighbouring values between which a limit puts the fewest records on the wrong side."""
+
+    def errors(cut: float) -> int:
+        return sum(value > cut for value in below) + sum(value <= cut for value in above)
+
+    return min(pairwise(sorted({0, *below, *above})), key=lambda pair: errors(pair[0]))
+
+
+def mud_limit(disputes: Sequence[Dispute]) -> float:
+    """Toward the low end of what the notices allow, as an overclaim is the dearer error."""
+    jobs = [d for d in disputes if d.worst_mud is not None]
+    lost = [d.worst_mud for d in jobs if d.conceded and d.reason in MUD_REASONS]
+    low, high = best_cut([d.worst_mud for d in jobs if not d.conceded], lost)
+    return max(low, 0.9 * high)
+
+
+def refusal_days(disputes: Sequence[Dispute]) -> float:
+    jobs = [d for d in disputes if d.days_since_refusal is not None]
+    lost = [d.days_since_refusal for d in jobs if d.conceded and d.reason in REFUSAL_REASONS]
+    low, high = best_cut(lost, [d.days_since_refusal for d in jobs if not d.conceded])
+    return (low + high) // 2
