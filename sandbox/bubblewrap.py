@@ -4,6 +4,7 @@ import json
 import os
 import select
 import shutil
+import socket
 import subprocess
 import tempfile
 import time
@@ -14,10 +15,10 @@ from functools import cached_property
 from pathlib import Path
 from typing import IO, Any
 
-from sandbox import system_view, watching
+from sandbox import outlets, system_view, watching
 from sandbox.contract import DELIVERED_LIMITS, Job, Mount, Result, SandboxUnavailable, Site
 from sandbox.guest import layout
-from sandbox.guest.limits import Limits
+from sandbox.guest.limits import MIB, Limits
 
 GUEST = Path(__file__).resolve().parent / "guest"
 STAGE = "/run"
@@ -75,7 +76,13 @@ class Bubblewrap:
             raise _unavailable(result.stderr)
 
     def run(self, job: Job) -> Result:
-        with tempfile.NamedTemporaryFile() as notes, _nameless_file(job.stdin) as stdin:
+        ours, theirs = socket.socketpair()
+        with (
+            ours,
+            theirs,
+            tempfile.NamedTemporaryFile() as notes,
+            _nameless_file(job.stdin) as stdin,
+        ):
             if self.owner is not None:
                 os.chown(notes.name, self.owner, self.owner)
             mounts = [*job.mounts, Mount(Path(notes.name), layout.DELIVERED_NOTES, writable=True)]
@@ -84,13 +91,23 @@ class Bubblewrap:
             )
             # The first byte of output proves that the sandbox came up.
             argv = ["sh", "-c", 'printf .; exec "$@"', "job", *job.argv]
+            if job.outlets:
+                start += ["--size", str(MIB), "--tmpfs", layout.OUTLETS]
+                opener = [layout.PYTHON, "-I", "-S", "-B", "-c", _entry_point("outlets")]
+                argv = [*opener, str(theirs.fileno()), ",".join(map(str, job.outlets)), *argv]
             end = ["--chdir", "/tmp", *layout.limited(job.limits, argv)]
             settings = {"read_only": job.read_only}
-            with self._launch(start, mounts, settings, end, job.env, stdin.fileno()) as process:
+            passed = [theirs.fileno()] if job.outlets else []
+            with self._launch(
+                start, mounts, settings, end, job.env, stdin.fileno(), passed=passed
+            ) as process:
+                theirs.close()
+                listeners = outlets.receive(ours, len(job.outlets))
                 writable = [str(mount.source) for mount in job.mounts if mount.writable]
                 limits = job.limits._replace(output=job.limits.output + 1)
-                result = watching.run_to_end(process, writable, limits)
-            if not result.stdout.startswith(b"."):
+                with outlets.serving(listeners, list(job.outlets.values())):
+                    result = watching.run_to_end(process, writable, limits)
+            if not result.stdout.startswith(b".") or len(listeners) != len(job.outlets):
                 raise _unavailable(result.stderr)
             return replace(result, stdout=result.stdout[1:], delivered=watching.read_notes(notes))
 
@@ -113,6 +130,7 @@ class Bubblewrap:
             "read_only": site.read_only,
             "limits": site.limits,
             "idle_seconds": site.idle_seconds,
+            "outlets": site.outlets,
             "resident": site.resident and nested(site.resident),
             "services": [
                 {"name": service.name, "port": service.port, "job": nested(service.job)}
@@ -150,6 +168,7 @@ class Bubblewrap:
         stdin: int,
         *,
         detached: bool = False,
+        passed: Sequence[int] = (),
     ) -> Iterator["subprocess.Popen[bytes]"]:
         view, staged = self._view, []
 
@@ -207,7 +226,7 @@ class Bubblewrap:
                     stdin=stdin,
                     stdout=subprocess.PIPE,
                     stderr=subprocess.STDOUT if detached else subprocess.PIPE,
-                    pass_fds=handles,
+                    pass_fds=[*handles, *passed],
                     start_new_session=not detached,
                     umask=0o022,
                 )

@@ -6,7 +6,7 @@ import os
 import socket
 import threading
 import time
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
@@ -14,7 +14,8 @@ from typing import Any, Self
 
 from filelock import FileLock
 
-from sandbox.contract import Backend, Result, SandboxUnavailable, Site
+from sandbox import outlets
+from sandbox.contract import Backend, Outlet, Result, SandboxUnavailable, Serve, Site
 from sandbox.guest import frames
 
 STOP_SECONDS = 10
@@ -195,6 +196,21 @@ class Supervisor:
                 with suppress(OSError):
                     connection.socket.shutdown(socket.SHUT_RD)
                 thread.join()
+
+    @contextmanager
+    def serving(
+        self, servers: Mapping[Outlet, Serve], *, start: bool = True, defer: float = 0
+    ) -> Iterator[None]:
+        """Answer the site's outlets. Several processes may at once, and each caller gets one.
+
+        ``defer`` is how many seconds to leave a caller to the others first.
+        """
+        wanted, listeners = self._site.outlets, []
+        if wanted:
+            with self._request("outlets", start=start) as connection:
+                listeners = outlets.receive(connection.socket, len(wanted))
+        with outlets.serving(listeners, [servers[outlet] for outlet in wanted], defer=defer):
+            yield
 
     def stop(self) -> None:
         """End every terminal, command and service, and wait until the supervisor has gone."""

@@ -3,7 +3,8 @@
 A failed command is a result. A sandbox that cannot be had is an exception.
 """
 
-from collections.abc import Mapping
+import socket
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Literal, Protocol
@@ -12,6 +13,14 @@ from sandbox.guest.limits import MIB, Limits
 
 Limit = Literal["time", "output", "memory", "disk"]
 DELIVERED_LIMITS = Limits(processes=128, output=32 * MIB)
+
+# A place in a sandbox where the platform answers. A number is a port on its loopback, open to
+# all that run there. A name is a Unix socket in ``layout.OUTLETS``, which only case code sees.
+Outlet = int | str
+# Answers one caller, in a thread of its own. The caller is hostile, so it must bound its reads.
+Serve = Callable[[socket.socket], None]
+# How many one process answers at a time on each outlet. The rest wait.
+OUTLET_CALLERS = 32
 
 
 class SandboxUnavailable(Exception):
@@ -32,6 +41,9 @@ class Job:
     It starts delivered code through ``layout.DELIVERED_PYTHON``. That code shares the job's
     loopback, ``/tmp`` and ``/workspace``, cannot write to ``read_only`` names in the workspace,
     and sees neither the other mounts, the job's processes nor its ``FDEGYM_*`` variables.
+
+    ``outlets`` are open before it starts, and the run ends only when their callers have been
+    answered. A job under a supervisor has its site's instead.
     """
 
     argv: tuple[str, ...]
@@ -40,6 +52,7 @@ class Job:
     stdin: bytes = b""
     read_only: tuple[str, ...] = ()
     limits: Limits = field(default_factory=Limits)
+    outlets: Mapping[Outlet, Serve] = field(default_factory=dict)
 
 
 @dataclass(frozen=True)
@@ -76,7 +89,10 @@ class Service:
 
 @dataclass(frozen=True)
 class Site:
-    """What a supervisor looks after. Its shells see ``workspace`` (or ``copy``) and no more."""
+    """What a supervisor looks after. Its shells see ``workspace`` (or ``copy``) and no more.
+
+    Callers of its ``outlets`` wait until some process is in ``Supervisor.serving``.
+    """
 
     control: Path
     recordings: Path
@@ -87,6 +103,7 @@ class Site:
     resident: Job | None = None
     limits: Limits = field(default_factory=Limits)
     idle_seconds: float = 1800
+    outlets: tuple[Outlet, ...] = ()
 
 
 class Backend(Protocol):

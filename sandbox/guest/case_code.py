@@ -10,6 +10,7 @@ from . import layout
 from .limits import MIB, Limits
 
 SERVICE_START_SECONDS = 15
+OUTLET_FOLDER = "/tmp/outlets"
 
 
 class Refused(Exception):
@@ -20,6 +21,7 @@ async def launch(settings: dict[str, Any], job: dict[str, Any], stream: int | No
     limits = Limits(*job["limits"])
     command = layout.isolation(settings["bwrap"], scratch=layout.new_scratch(limits), may_nest=True)
     command += [*settings["system"], "--ro-bind", layout.TOOLS, layout.TOOLS, *job["mounts"]]
+    command += ["--ro-bind", OUTLET_FOLDER, layout.OUTLETS]
     command += ["--chdir", "/tmp", *layout.limited(limits, job["argv"])]
     return await asyncio.create_subprocess_exec(
         *command, env={**layout.ENVIRONMENT, **job["env"]}, stdin=stream, stdout=stream, limit=MIB

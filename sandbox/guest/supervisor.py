@@ -12,8 +12,8 @@ import time
 from contextlib import suppress
 from typing import Any
 
-from . import frames, layout
-from .case_code import Refused, Resident, Service
+from . import frames, layout, outlets
+from .case_code import OUTLET_FOLDER, Refused, Resident, Service
 from .command import Command
 from .limits import Limits
 from .recording import Recording
@@ -37,6 +37,8 @@ class Supervisor:
         self.services = [Service(settings, service) for service in settings["services"]]
         self.resident = Resident(settings)
         self.relay = Relay("/tmp/actors")
+        os.mkdir(OUTLET_FOLDER)
+        self.listeners = outlets.listen(settings.get("outlets", ()), OUTLET_FOLDER)
         self.watchdog = Watchdog(
             [layout.WORKSPACE, "/tmp/shared"],
             self.limits,
@@ -171,6 +173,9 @@ class Supervisor:
                 writer.write(frames.message(terminals=list(self.terminals)))
             case "handle":
                 await self.relay.serve_handler(*streams, preferred=request["preferred"])
+            case "outlets":
+                with writer.get_extra_info("socket").dup() as channel:
+                    outlets.hand_over(self.listeners, channel)
             case "call":
                 writer.write(frames.message(**await self.call_resident(request["request"])))
             case "stop":
@@ -180,7 +185,7 @@ class Supervisor:
         with suppress(EOFError, ConnectionError, ProcessLookupError):
             request = json.loads((await frames.receive(reader))[1])
             if not self.stopping.is_set():
-                is_work = request["op"] in ("exec", "attach", "call")
+                is_work = request["op"] in ("exec", "attach", "call", "outlets")
                 if is_work:
                     self.last_used = time.monotonic()
                 # Without this first reply, a client knows that nothing ran and may try again.
@@ -206,11 +211,7 @@ class Supervisor:
     async def run(self) -> None:
         for folder in ("tmp", "home"):
             os.makedirs(f"/tmp/shared/{folder}")
-        try:
-            await self.start_services()
-        except Refused as error:
-            print(error, flush=True)
-            return
+        # Services wait for the first command: one may call an outlet as it starts.
         await self.watchdog.check_disk()
         server = await asyncio.start_unix_server(self.serve, SOCKET)
         print("ready", flush=True)
