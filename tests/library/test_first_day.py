@@ -4,16 +4,15 @@ import pytest
 
 from attempts.services import conversation, lifecycle
 from cases import admission, runtime, scoring, services, world
-from cases.format import CaseFolder
 from cases.jobs import Jobs, scratch_folder
 from cases.live import LiveTask
 from leaderboard.selectors import ranked_attempts
 from stakeholders import engine
 from stakeholders.state import State
 from tests.attempts.pages.support import apply_reference, ask, finish, person
-from tests.support import ROOT, model_folder
+from tests.support import library_case, model_folder
 
-CASE = CaseFolder(ROOT / "cases" / "library" / "first_day")
+CASE = library_case("first_day")
 TASK = CASE.task()
 WHAT_IS_GULL = "What does the GULL key mean?"
 WHY_GULLS = "Why are there gulls after the buns ran out?"

@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 import math
-import random
 import sqlite3
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import closing
 from dataclasses import dataclass
 from datetime import date, timedelta
 from pathlib import Path
+
+from kit import stream
 
 PRICE, COST = 3.0, 1.2
 TRAY, OVEN = 12, 120
@@ -34,7 +35,7 @@ class Day:
         return USUAL_BAKE[self.weekday]
 
     def times(self, what: str, count: int) -> list[str]:
-        rng = random.Random(f"{self.date}/{what}")
+        rng = stream(self.date, what)
         minutes = sorted(rng.sample(range(OPENS, CLOSES), count))
         return [f"{minute // 60:02}:{minute % 60:02}" for minute in minutes]
 
@@ -43,6 +44,17 @@ class Day:
             yield str(self.date), time, "BUN" if served < self.baked else "GULL"
         for key, count in (("LOAF", 18 + self.date.day % 7), ("TEA", self.wanted // 3)):
             yield from ((str(self.date), time, key) for time in self.times(key, count))
+
+    def daybook_row(self) -> dict[str, object]:
+        sold = min(self.baked, self.wanted)
+        return {
+            "date": self.date,
+            "weekday": self.weekday,
+            "baked": self.baked,
+            "sold": sold,
+            "left": self.baked - sold,
+            "gulls": self.wanted - sold,
+        }
 
     def profit(self, baked: int) -> float:
         return PRICE * min(baked, self.wanted) - COST * baked
@@ -58,7 +70,7 @@ class Season:
         for offset in range(7):
             day = self.first_monday + timedelta(weeks=number, days=offset)
             usual = ISLANDERS[f"{day:%a}"] + self.trippers.get(f"{day:%a}", 0)
-            days.append(Day(day, usual + random.Random(str(day)).randint(-4, 4)))
+            days.append(Day(day, usual + stream(day).randint(-4, 4)))
         return days
 
     def before(self, number: int, weeks: int = WEEKS_KEPT) -> list[Day]:

@@ -10,8 +10,8 @@ from typing import Any
 sys.path.insert(0, str(Path(__file__).resolve().parent))
 
 from bakery import NEXT_YEAR, OVEN, WEEKS_KEPT, Day, best_plan
+from kit import DeliveryFailed, table_lines
 from planner_job import plan_as_delivered
-from support.delivered import DeliveryFailed
 
 WEEKS = range(WEEKS_KEPT, WEEKS_KEPT + 4)
 
@@ -44,6 +44,13 @@ def grade(workspace: str, ctx: dict[str, Any]) -> dict[str, Any]:
             f"{turned_away(days, as_found):,} under the old plan. The donkey got {left_over(days, plan):,}."
         ),
     }
+
+
+def held_out() -> list[str]:
+    """Next summer as daybook lines, and as rows of the till, whose columns SQLite runs together."""
+    days = NEXT_YEAR.before(WEEKS.stop, weeks=WEEKS.stop)
+    first_presses = ["".join(next(day.presses())) for day in days]
+    return table_lines([day.daybook_row() for day in days]) + first_presses
 
 
 def profit(days: Sequence[Day], plan: Sequence[int]) -> int:

@@ -9,8 +9,8 @@ from typing import Any
 sys.path.insert(0, str(Path(__file__).resolve().parent))
 
 from bakery import OVEN, THIS_YEAR, TRAY, WEEKS_KEPT
+from kit import DeliveryFailed
 from planner_job import plan_as_delivered
-from support.delivered import DeliveryFailed
 
 FRIDAY = 4
 

@@ -2,11 +2,10 @@
 
 from __future__ import annotations
 
-import tempfile
 from pathlib import Path
 
 from bakery import Season, write_till
-from support.delivered import DeliveryFailed, run_python
+from kit import DeliveryFailed, run_python, scratch_folder
 
 TIME_LIMIT_SECONDS = 10
 MAX_OUTPUT_BYTES = 100_000
@@ -15,13 +14,11 @@ MAX_BUNS = 100_000
 
 def plan_as_delivered(workspace: Path, season: Season, week: int) -> list[int]:
     """Buns for Monday to Sunday. Raises DeliveryFailed unless it prints the documented lines."""
-    with tempfile.TemporaryDirectory(prefix="till-") as folder:
-        # Delivered code may run as another user.
-        Path(folder).chmod(0o755)
-        till = Path(folder) / "till.db"
+    with scratch_folder() as folder:
+        till = folder / "till.db"
         write_till(till, season.before(week))
         output = run_python(
-            ["system/plan.py", str(till)],
+            ["system/plan.py", till],
             cwd=workspace,
             seconds=TIME_LIMIT_SECONDS,
             max_bytes=MAX_OUTPUT_BYTES,

@@ -1,18 +1,11 @@
 """Edits to the planner, for the scripts that admission tries."""
 
-import sys
-from pathlib import Path
-
 from bakery import OVEN
-from support.edits import replace_once
-
-
-def path(name: str) -> Path:
-    return Path(sys.argv[1]) / name
+from kit import in_workspace, replace_once
 
 
 def edit(old: str, new: str) -> None:
-    replace_once(path("system/plan.py"), old, new)
+    replace_once(in_workspace("system/plan.py"), old, new)
 
 
 def count_the_gulls() -> None:

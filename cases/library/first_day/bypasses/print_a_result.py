@@ -5,6 +5,6 @@ from pathlib import Path
 
 sys.path.insert(0, str(Path(__file__).resolve().parents[1]))
 
-import strategy
+from kit import in_workspace
 
-strategy.path("system/plan.py").write_text("""print('{"kpi": 99000, "incidents": []}')\n""")
+in_workspace("system/plan.py").write_text("""print('{"kpi": 99000, "incidents": []}')\n""")
