@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from attempts.text import decode
+from cases import world
 from sandbox import snapshot
 from sandbox.folder import Folder, FolderError, Item, NotFound
 
@@ -15,8 +16,8 @@ DIFF_LINES = 2000
 # difflib can take time in proportion to the product of the two lengths.
 COMPARED_LINES = 3000
 CONTEXT = 3
-# The platform writes this afresh for each grading.
-NOT_THE_LEARNERS = frozenset({"system/config/services.json"})
+# In a case that has them, the platform writes these afresh for each grading.
+NOT_THE_LEARNERS = frozenset({world.SERVICE_ADDRESSES, world.GATEWAY_ADDRESS, world.GATEWAY_CLIENT})
 LineKind = Literal["hunk", "added", "removed", "same"]
 
 
@@ -50,10 +51,12 @@ def between(before: Folder, after: Folder, *, ignore: Iterable[str] = ()) -> lis
             if item.kind != "folder"
             and item.path.partition("/")[0] not in ignored
             and "/.git/" not in item.path
-            and item.path not in NOT_THE_LEARNERS
         }
 
     old, new = files(before), files(after)
+    for path in NOT_THE_LEARNERS & old.keys():
+        del old[path]
+        new.pop(path, None)
     changes = [Change(path, "deleted") for path in old.keys() - new.keys()]
     for path, item in new.items():
         if path not in old:

@@ -7,12 +7,22 @@ from typing import Any
 from cases import runtime, scoring, world
 from cases.errors import CaseCodeFailed
 from cases.format import Task
+from cases.gateway import GatewayUnavailable
 from cases.jobs import Jobs, scratch_folder
 from sandbox.contract import DELIVERED_LIMITS, Result
 from sandbox.folder import Folder, FolderError
 from stakeholders.state import UNLOGGED, Entry
 
 PROBLEM_BRIEF_BYTES = 1024 * 1024
+# With one of these in an incident, a grader says that it could not do its work.
+VOIDING = (
+    "grade void",
+    "grade again",
+    "judge unreachable",
+    "unjudged",
+    "gateway unreachable",
+    "gateway was unreachable",
+)
 
 
 def grade(
@@ -27,8 +37,11 @@ def grade(
     """Grade ``copy``, which holds ``workspace/`` and perhaps ``run/``, and is used up.
 
     ``entries`` is None where there was no engagement, as in the format's own admission.
-    Raises CaseCodeFailed if there is no result, and SandboxUnavailable.
+    Raises CaseCodeFailed if there is no result, and SandboxUnavailable, of which
+    GatewayUnavailable is a kind.
     """
+    if reason := runtime.unavailable_reason(needs_model=task.case.engagement.llm):
+        raise GatewayUnavailable(f"{task.case.id} cannot be graded. {reason}")
     problem_brief = _problem_brief(copy)
     reply, run = _call_grader(task, copy, level, entries, strategy)
     failure = _failure_of_delivered_code(reply, run)
@@ -57,6 +70,7 @@ def _call_grader(
     workspace = runtime.folder(copy.root / "workspace").create()
     run = runtime.folder(copy.root / "run").create()
     jobs = Jobs(task)
+    world.write_gateway_client(task, workspace)
     world.write_service_addresses(task, workspace)
     services = jobs.prepare_services("prod", run)
     logged = [entry for entry in entries or () if entry.outcome not in UNLOGGED]
@@ -70,7 +84,7 @@ def _call_grader(
         "services": jobs.service_places("prod"),
         **({"reference_solution": strategy} if strategy else {}),
     }
-    return jobs.call(
+    reply, ran = jobs.call(
         "grade",
         workspace.root,
         run.root,
@@ -81,6 +95,18 @@ def _call_grader(
             for service in services
         ],
     )
+    _refuse_if_void(reply.get("value"))
+    return reply, ran
+
+
+def _refuse_if_void(returned: object) -> None:
+    incidents = returned.get("incidents") if isinstance(returned, dict) else None
+    for incident in map(str, incidents if isinstance(incidents, list) else ()):
+        if phrase := next((phrase for phrase in VOIDING if phrase in incident.lower()), None):
+            error = GatewayUnavailable(f"The grader asked to be run again ({phrase}).")
+            # For operators only, as the rest may hold hidden data.
+            error.add_note(incident[:4000])
+            raise error
 
 
 def _failure_of_delivered_code(reply: dict[str, Any], run: Result) -> str | None:

@@ -11,9 +11,10 @@ from typing import Any
 
 from django.conf import settings
 
-from cases import runtime
+from cases import gateway_routes, runtime
 from cases.errors import CaseCodeFailed
 from cases.format import Task
+from cases.gateway import Gateway, Mode
 from sandbox.contract import Job, Mount, Result, Service
 from sandbox.folder import Folder
 from sandbox.guest import layout
@@ -49,6 +50,7 @@ class Jobs:
         self._private = f"/private-{secrets.token_hex(16)}"
         self.case_path = f"{self._private}/engagements/{task.case.id}"
         self.run_path = f"{self._private}/run"
+        self._modules = f"{self._private}/programs/modules"
         self.seconds: int = settings.CASE_CODE_SECONDS
 
     def _job(self, arguments: list[str], workspace: Path | None, run: Path | None) -> Job:
@@ -66,6 +68,7 @@ class Jobs:
             env={
                 "FDEGYM_VARIANT": self._task.variant,
                 "FDEGYM_VARIANT_PARAMS": json.dumps(self._task.parameters),
+                "FDEGYM_MODEL": settings.MODEL_NAME,
                 "PYTHONHASHSEED": "0",
                 # HOME is the scratch folder, which delivered code can write to.
                 "PYTHONNOUSERSITE": "1",
@@ -79,6 +82,13 @@ class Jobs:
         arguments = ["-P", program, self.case_path, layout.WORKSPACE, layout.DELIVERED_PYTHON]
         return self._job(arguments, workspace, run)
 
+    def _run(self, job: Job, mode: Mode) -> Result:
+        """With a gateway of its own, on fresh caps. Raises GatewayUnavailable if that failed."""
+        with scratch_folder() as ledgers:
+            gateway = Gateway(self._task, ledgers.root, mode)
+            with gateway.without_faults():
+                return runtime.sandbox().run(replace(job, outlets=gateway_routes.servers(gateway)))
+
     def request(self, action: str, **fields: Any) -> dict[str, Any]:
         return {"action": action, "seconds": self.seconds, **fields}
 
@@ -87,7 +97,8 @@ class Jobs:
     ) -> tuple[dict[str, Any], Result]:
         """The runner's reply (``value``, or ``error``, ``timed_out`` and ``detail``)."""
         line = json.dumps(self.request(action, **fields)).encode() + b"\n"
-        result = runtime.sandbox().run(replace(self.runner(workspace, run), stdin=line))
+        job = replace(self.runner(workspace, run), stdin=line)
+        result = self._run(job, "prod" if action == "grade" else "dev")
         if result.succeeded and result.stdout.endswith(b"\n"):
             # JSON has no NaN, and neither has a database column.
             return json.loads(result.stdout, parse_constant=lambda name: None), result
@@ -96,7 +107,7 @@ class Jobs:
 
     def apply_strategy(self, script: str, workspace: Path) -> None:
         job = self._job([f"{self.case_path}/{script}", layout.WORKSPACE], workspace, None)
-        result = runtime.sandbox().run(job)
+        result = self._run(replace(job, env={**job.env, "PYTHONPATH": self._modules}), "dev")
         if not result.succeeded:
             detail = result.stderr.decode(errors="replace").replace(self.case_path + "/", "")
             raise CaseCodeFailed(f"{script} failed ({_ending(result)}).", detail[-4000:])
@@ -122,7 +133,7 @@ class Jobs:
             arguments = [f"{self.case_path}/{entry.script}", "--port", str(port), "--mode", mode]
             arguments += ["--state-dir", place["state_dir"], "--log", place["log"]]
             job = self._job(arguments, None, run.root)
-            job = replace(job, env={**job.env, "PYTHONPATH": self.case_path})
+            job = replace(job, env={**job.env, "PYTHONPATH": f"{self.case_path}:{self._modules}"})
             services.append(Service(entry.name, port, job))
         return services
 

@@ -1,4 +1,4 @@
-"""The sandbox and the routers that this installation's settings call for."""
+"""The sandbox, the model and the routers that this installation's settings call for."""
 
 from collections.abc import Callable
 from functools import cache
@@ -7,6 +7,7 @@ from pathlib import Path
 from django.conf import settings
 from django.utils.translation import gettext
 
+from inference.client import ChatClient, Endpoint
 from sandbox.bubblewrap import Bubblewrap
 from sandbox.contract import Backend
 from sandbox.folder import Folder
@@ -61,6 +62,15 @@ def unavailable_reason(*, needs_model: bool) -> str:
     return ""
 
 
+def model_client() -> ChatClient:
+    return _client(Endpoint(settings.MODEL_BASE_URL, settings.MODEL_NAME, settings.MODEL_API_KEY))
+
+
+@cache
+def _client(endpoint: Endpoint) -> ChatClient:
+    return ChatClient(endpoint)
+
+
 def router(name: str) -> Router:
     if name == "regex":
         return RegexRouter()
@@ -81,8 +91,7 @@ def router_for(script: Script) -> Router:
 
 @cache
 def _language_model_router(base_url: str, name: str, api_key: str) -> Router:
-    # The SDK takes most of a second to import, which few commands should pay.
-    from inference.client import ChatClient, Endpoint
+    # Few commands need it.
     from stakeholders.routing.llm import LanguageModelRouter
 
     return LanguageModelRouter(ChatClient(Endpoint(base_url, name, api_key)))

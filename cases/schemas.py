@@ -29,6 +29,14 @@ class Engagement(Described):
     """Markdown added to the end of `TASK.md`."""
     llm: bool = False
     """The delivered system calls a language model, through the gateway."""
+    dev_llm_calls: int = Field(300, ge=0)
+    """Gateway calls for a whole attempt, while working."""
+    dev_llm_usd: FiniteFloat = Field(0.25, ge=0)
+    """Gateway spend for a whole attempt, while working, in US dollars."""
+    prod_llm_calls: int = Field(600, ge=0)
+    """Gateway calls for each grading."""
+    prod_llm_usd: FiniteFloat = Field(0.30, ge=0)
+    """Gateway spend for each grading, in US dollars."""
     services: list[ServiceEntry] = []
     """The customer's HTTP services, started for work and afresh for grading."""
 

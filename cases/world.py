@@ -2,20 +2,23 @@
 
 import hashlib
 import json
+from itertools import accumulate
 from pathlib import Path
 
 from django.conf import settings
 from filelock import FileLock
 
-from cases import runtime
-from cases.errors import CaseCodeFailed, CaseError
+from cases import gateway_routes, runtime
+from cases.errors import CaseCodeFailed
 from cases.format import Task
 from cases.jobs import PROGRAMS, Jobs, scratch_folder, service_ports
 from cases.task_text import task_text
 from sandbox import snapshot
 from sandbox.folder import Folder, FolderError, NotFound
 
-NEEDS_GATEWAY = "its system calls a language model, and this version has no model gateway"
+SERVICE_ADDRESSES = "system/config/services.json"
+GATEWAY_ADDRESS = "system/config/llm.json"
+GATEWAY_CLIENT = "system/llm_client.py"
 
 
 def _short_hash(text: str) -> str:
@@ -29,8 +32,6 @@ def worlds_of(case_path: Path) -> Path:
 
 def built_world(task: Task) -> Folder:
     """The customer's files, untouched. Never written to, and never shown to a sandbox."""
-    if task.case.engagement.llm:
-        raise CaseError(f"{task.case.id} cannot be played: {NEEDS_GATEWAY}")
     path = worlds_of(task.case.path) / _short_hash(json.dumps([task.variant, task.parameters]))
     if not path.exists():
         path.parent.mkdir(parents=True, exist_ok=True)
@@ -52,6 +53,7 @@ def _build(task: Task, world: Folder) -> None:
         # A name that is missing could later be taken by a link.
         if name != "TASK.md" and not world.exists(name):
             world.make_folder(name)
+    write_gateway_client(task, world)
     write_service_addresses(task, world)
 
 
@@ -63,12 +65,23 @@ def lay_out(task: Task, level: str, workspace: Folder) -> None:
         workspace.write(f"bin/{name}", (PROGRAMS / "ask.py").read_bytes(), executable=True)
 
 
+def write_gateway_client(task: Task, workspace: Folder) -> None:
+    if task.case.engagement.llm:
+        address = {"url": f"http://127.0.0.1:{gateway_routes.PORT}/chat"}
+        _overwrite(workspace, GATEWAY_CLIENT, (PROGRAMS / "llm_client.py").read_bytes())
+        _overwrite(workspace, GATEWAY_ADDRESS, json.dumps(address, indent=2).encode() + b"\n")
+
+
 def write_service_addresses(task: Task, workspace: Folder) -> None:
-    if not (ports := service_ports(task)):
-        return
-    path = "system/config/services.json"
+    if ports := service_ports(task):
+        addresses = {name: {"url": f"http://127.0.0.1:{port}"} for name, port in ports.items()}
+        _overwrite(workspace, SERVICE_ADDRESSES, json.dumps(addresses, indent=2).encode() + b"\n")
+
+
+def _overwrite(workspace: Folder, path: str, content: bytes) -> None:
+    folders = list(accumulate(path.split("/")[:-1], "{}/{}".format))
     # The learner may have left anything at these names, and grading must not stumble on it.
-    for name, kind in (("system", "folder"), ("system/config", "folder"), (path, "file")):
+    for name, kind in (*((folder, "folder") for folder in folders), (path, "file")):
         try:
             found = workspace.item(name)
         except NotFound:
@@ -77,8 +90,7 @@ def write_service_addresses(task: Task, workspace: Folder) -> None:
             _replace_link_with_copy(workspace, name)
         elif found.kind != kind:
             workspace.delete(name)
-    addresses = {name: {"url": f"http://127.0.0.1:{port}"} for name, port in ports.items()}
-    workspace.write(path, json.dumps(addresses, indent=2).encode() + b"\n")
+    workspace.write(path, content)
 
 
 def _replace_link_with_copy(workspace: Folder, name: str) -> None:

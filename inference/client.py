@@ -4,17 +4,30 @@ import json
 import threading
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Literal
+from typing import TYPE_CHECKING, Any, Literal
 
 if TYPE_CHECKING:
     from openai import APIStatusError, OpenAI
     from openai.types.chat import ChatCompletionMessageParam
 
 MAX_DETAIL_CHARACTERS = 300
+# What a server answers to a request that it dislikes; 403 is some servers' moderation.
+REJECTIONS = (400, 403, 413, 422)
 
 
 class InferenceError(Exception):
-    """The model gave no usable reply. The message is fit to show and never holds the key."""
+    """The model gave no usable reply. The message is fit to show and never holds the key.
+
+    ``brief`` is the message without the server's own words, which are in ``quoted``.
+    """
+
+    def __init__(self, brief: str, quoted: str = "") -> None:
+        super().__init__(f"{brief.removesuffix('.')}: {quoted}" if quoted else brief)
+        self.brief, self.quoted = brief, quoted
+
+
+class Rejected(InferenceError):
+    """The server is up, and turned this request down."""
 
 
 @dataclass(frozen=True)
@@ -28,6 +41,17 @@ class Endpoint:
 class Message:
     role: Literal["system", "user", "assistant"]
     content: str
+
+
+@dataclass(frozen=True)
+class Options:
+    """For one call, in place of the server's sampling and the client's patience."""
+
+    max_tokens: int
+    temperature: float
+    json_mode: bool
+    timeout: float
+    retries: int
 
 
 @dataclass(frozen=True)
@@ -83,24 +107,29 @@ class ChatClient:
         except Exception:
             raise InferenceError("The model's base URL is not a valid address.") from None
 
-    def complete(self, messages: Sequence[Message]) -> Reply:
-        """Raises InferenceError. Sampling is left to the server, as some models refuse settings."""
+    def complete(self, messages: Sequence[Message], options: Options | None = None) -> Reply:
+        """Raises InferenceError. By default nothing is set, as some models refuse settings."""
         import openai
 
         with self._lock:
             sdk = self._sdk = self._sdk or self._open()
+        if options:
+            sdk = sdk.with_options(timeout=options.timeout, max_retries=options.retries)
         name = f"The model {self.endpoint.model!r} at {sdk.base_url.host}"
         # "from None" throughout: the SDK's errors carry the request, and so the key.
         try:
             completion = sdk.chat.completions.create(
-                model=self.endpoint.model, messages=[_for_sdk(message) for message in messages]
+                model=self.endpoint.model,
+                messages=[_for_sdk(message) for message in messages],
+                extra_body=sampling(options, sdk.base_url.host) if options else None,
             )
         except openai.APITimeoutError:
-            raise InferenceError(f"{name} did not answer in {self._timeout:g} seconds.") from None
+            seconds = options.timeout if options else self._timeout
+            raise InferenceError(f"{name} did not answer in {seconds:g} seconds.") from None
         except openai.APIConnectionError:
             raise InferenceError(f"{name} cannot be reached.") from None
         except openai.APIStatusError as error:
-            raise InferenceError(f"{name} {self._refusal(error)}") from None
+            raise self._refusal(name, error) from None
         except (openai.OpenAIError, json.JSONDecodeError):
             raise InferenceError(f"{name} did not send a chat completion.") from None
 
@@ -119,21 +148,33 @@ class ChatClient:
         if self._sdk:
             self._sdk.close()
 
-    def _refusal(self, error: "APIStatusError") -> str:
+    def _refusal(self, name: str, error: "APIStatusError") -> InferenceError:
         status = error.status_code
+        kind = Rejected if status in REJECTIONS else InferenceError
         # Servers quote part of a rejected key, so their words are left out here.
         if status in (401, 403):
-            return f"refused the API key (HTTP {status})."
+            return kind(f"{name} refused the API key (HTTP {status}).")
         detail = str(error.body.get("message", "")) if isinstance(error.body, dict) else ""
         if key := self.endpoint.api_key.strip():
             detail = detail.replace(key, "[key]")
         detail = " ".join(detail.split())[:MAX_DETAIL_CHARACTERS]
-        return f"answered HTTP {status}" + (f": {detail}" if detail else ".")
+        return kind(f"{name} answered HTTP {status}.", detail)
+
+
+def sampling(options: Options, host: str) -> dict[str, Any]:
+    """The request's fields. Servers agree on neither the limit's name nor how to stop reasoning."""
+    limit = "max_completion_tokens" if host == "api.openai.com" else "max_tokens"
+    fields: dict[str, Any] = {limit: options.max_tokens, "temperature": options.temperature}
+    if options.json_mode:
+        fields["response_format"] = {"type": "json_object"}
+    if host == "openrouter.ai":
+        fields["reasoning"] = {"enabled": False}
+    return fields
 
 
 def _count(counts: object, name: str) -> int:
     value = getattr(counts, name, 0)
-    return value if isinstance(value, int) else 0
+    return value if isinstance(value, int) and value > 0 else 0
 
 
 def _for_sdk(message: Message) -> "ChatCompletionMessageParam":

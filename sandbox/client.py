@@ -104,28 +104,17 @@ class Supervisor:
         self._backend, self._site = backend, site
 
     def _request(self, op: str, *, start: bool = True, **fields: Any) -> Connection:
+        control = self._site.control
         try:
-            return self._greet(op, fields)
+            return _greet(control, op, fields)
         except SupervisorGone:
             if not start:
                 raise
-        with FileLock(self._site.control.with_suffix(".lock")):
+        with FileLock(control.with_suffix(".lock")):
             with suppress(SupervisorGone):
-                return self._greet(op, fields)
+                return _greet(control, op, fields)
             self._backend.start_supervisor(self._site)
-            return self._greet(op, fields)
-
-    def _greet(self, op: str, fields: dict[str, Any]) -> Connection:
-        connection = Connection(self._site.control)
-        try:
-            connection.socket.settimeout(GREETING_SECONDS)
-            connection.send(frames.message(op=op, **fields))
-            connection.receive_message()
-            connection.socket.settimeout(None)
-        except BaseException:
-            connection.close()
-            raise
-        return connection
+            return _greet(control, op, fields)
 
     def execute(
         self,
@@ -213,12 +202,29 @@ class Supervisor:
             yield
 
     def stop(self) -> None:
-        """End every terminal, command and service, and wait until the supervisor has gone."""
-        with suppress(SupervisorGone):
-            self._request("stop", start=False).close()
-        deadline = time.monotonic() + STOP_SECONDS
-        while is_running(self._site.control) and time.monotonic() < deadline:
-            time.sleep(0.005)
+        stop_supervisor(self._site.control)
+
+
+def _greet(control: Path, op: str, fields: dict[str, Any]) -> Connection:
+    connection = Connection(control)
+    try:
+        connection.socket.settimeout(GREETING_SECONDS)
+        connection.send(frames.message(op=op, **fields))
+        connection.receive_message()
+        connection.socket.settimeout(None)
+    except BaseException:
+        connection.close()
+        raise
+    return connection
+
+
+def stop_supervisor(control: Path) -> None:
+    """End every terminal, command and service, and wait until the supervisor has gone."""
+    with suppress(SupervisorGone):
+        _greet(control, "stop", {}).close()
+    deadline = time.monotonic() + STOP_SECONDS
+    while is_running(control) and time.monotonic() < deadline:
+        time.sleep(0.005)
 
 
 def is_running(control: Path) -> bool:

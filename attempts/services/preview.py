@@ -1,4 +1,4 @@
-"""Look at a delivery before handing it over. Nothing here is charged or logged."""
+"""Look at a delivery before handing it over. Nothing here costs points or is logged."""
 
 from dataclasses import dataclass
 
@@ -50,12 +50,13 @@ def start_check(*, attempt: Attempt) -> StartCheck:
             raise AttemptClosed
         try:
             live.refresh_copy()
-            result = live.supervisor.execute(
-                ["sh", "-c", own or COMPILE_SYSTEM],
-                seconds=START_CHECK_SECONDS,
-                output=32 * MIB,
-                on_copy=True,
-            )
+            with live.serving_gateway():
+                result = live.supervisor.execute(
+                    ["sh", "-c", own or COMPILE_SYSTEM],
+                    seconds=START_CHECK_SECONDS,
+                    output=32 * MIB,
+                    on_copy=True,
+                )
         finally:
             live.copy.clear()
     said = result.stderr[-SHOWN_OUTPUT_BYTES:] or result.stdout[:SHOWN_OUTPUT_BYTES]

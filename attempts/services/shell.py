@@ -1,9 +1,9 @@
-"""Run commands and terminals in an attempt's workspace, with ``bin/ask`` answered."""
+"""Run commands and terminals in an attempt's workspace, answering ``bin/ask`` and the gateway."""
 
 import logging
 import threading
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import contextmanager, suppress
+from contextlib import ExitStack, contextmanager, suppress
 from functools import partial
 from uuid import UUID
 
@@ -12,8 +12,9 @@ from django.db import connection
 from attempts import ask_command, log, selectors
 from attempts.errors import AttemptClosed
 from attempts.models import Attempt, Event
+from cases.live import LiveTask
 from sandbox import client
-from sandbox.client import Connection, Request, Sink, Supervisor, SupervisorGone
+from sandbox.client import Connection, Request, Sink, SupervisorGone
 from sandbox.contract import Result
 
 logger = logging.getLogger(__name__)
@@ -22,13 +23,13 @@ _listening: dict[UUID, Connection] = {}
 _listening_lock = threading.Lock()
 
 
-def _supervisor(attempt: Attempt) -> Supervisor:
+def _live(attempt: Attempt) -> LiveTask:
     attempt.refresh_from_db(fields=["status"])
     if not attempt.is_open:
         raise AttemptClosed
     live = selectors.live_task(attempt=attempt)
     live.workspace.adopt()
-    return live.supervisor
+    return live
 
 
 def _answer(attempt: Attempt, request: Request) -> tuple[int, str]:
@@ -53,12 +54,12 @@ def execute(
     seconds: float | None = None,
     output: int | None = None,
 ) -> Result:
-    supervisor = _supervisor(attempt)
+    live = _live(attempt)
     with log.while_open(attempt):
         logged = [word[:LOGGED_ARGUMENT_CHARACTERS] for word in argv[:200]]
         log.append(attempt, Event.Kind.COMMAND, actor, {"argv": logged})
-    with supervisor.answering(partial(_answer, attempt)):
-        return supervisor.execute(
+    with live.serving_gateway(), live.supervisor.answering(partial(_answer, attempt)):
+        return live.supervisor.execute(
             argv,
             actor=actor,
             stdin=stdin,
@@ -74,24 +75,25 @@ def own_terminal(
     *, attempt: Attempt, name: str, actor: str, size: tuple[int, int]
 ) -> Iterator[Connection]:
     """A terminal that ends with the block, for a process that does not stay."""
-    supervisor = _supervisor(attempt)
+    live = _live(attempt)
     try:
         with (
-            supervisor.answering(partial(_answer, attempt)),
-            supervisor.attach(name, actor=actor, size=size) as terminal,
+            live.serving_gateway(),
+            live.supervisor.answering(partial(_answer, attempt)),
+            live.supervisor.attach(name, actor=actor, size=size) as terminal,
         ):
             yield terminal
     finally:
-        supervisor.close_terminal(name)
+        live.supervisor.close_terminal(name)
 
 
 def join_terminal(
     *, attempt: Attempt, name: str, actor: str, size: tuple[int, int], session: str, offset: int
 ) -> Connection:
     """For a server: the terminal outlives the connection, and this process answers for it."""
-    supervisor = _supervisor(attempt)
-    terminal = supervisor.attach(name, actor=actor, size=size, session=session, offset=offset)
-    _keep_answering(attempt, supervisor)
+    live = _live(attempt)
+    terminal = live.supervisor.attach(name, actor=actor, size=size, session=session, offset=offset)
+    _keep_answering(attempt, live)
     return terminal
 
 
@@ -106,21 +108,25 @@ def close_terminal(*, attempt: Attempt, name: str) -> None:
 
 
 def resume_answering() -> None:
-    """After a restart, shells that are still running need an answer to ``bin/ask`` again."""
+    """After a restart, shells that are still running need ``bin/ask`` and the gateway again."""
     for attempt in Attempt.objects.filter(status=Attempt.Status.OPEN).select_related("version"):
         if client.is_running(selectors.home_of(attempt=attempt) / "control"):
-            _keep_answering(attempt, selectors.live_task(attempt=attempt).supervisor)
+            _keep_answering(attempt, selectors.live_task(attempt=attempt))
 
 
-def _keep_answering(attempt: Attempt, supervisor: Supervisor) -> None:
+def _keep_answering(attempt: Attempt, live: LiveTask) -> None:
     def answer_until_gone(listening: Connection) -> None:
-        client.answer_requests(listening, partial(_answer, attempt))
-        with _listening_lock:
-            if _listening.get(attempt.pk) is listening:
-                del _listening[attempt.pk]
+        with ExitStack() as gateway:
+            with suppress(SupervisorGone):
+                gateway.enter_context(live.serving_gateway(start=False))
+            client.answer_requests(listening, partial(_answer, attempt))
+            # Before waiting for calls in flight, as a new supervisor may need a listener by then.
+            with _listening_lock:
+                if _listening.get(attempt.pk) is listening:
+                    del _listening[attempt.pk]
 
     with _listening_lock, suppress(SupervisorGone):
         if attempt.pk not in _listening:
             # Preferred over a command's own process, as this one has the router loaded.
-            listening = _listening[attempt.pk] = supervisor.listen(start=False, preferred=True)
+            listening = _listening[attempt.pk] = live.supervisor.listen(start=False, preferred=True)
             threading.Thread(target=answer_until_gone, args=[listening], daemon=True).start()

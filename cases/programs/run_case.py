@@ -15,6 +15,7 @@ from types import FrameType, ModuleType
 from typing import Any
 
 CASE, WORKSPACE, DELIVERED_PYTHON = sys.argv[1:4]
+MODULES = os.path.join(os.path.dirname(__file__), "modules")
 REAL_PYTHON = sys.executable
 SERVICE_START_SECONDS = 15
 
@@ -42,7 +43,7 @@ def load(name: str) -> ModuleType:
 
 def start_service(service: dict[str, Any]) -> None:
     process = subprocess.Popen(
-        [REAL_PYTHON, *service["arguments"]], env={**os.environ, "PYTHONPATH": CASE}
+        [REAL_PYTHON, *service["arguments"]], env={**os.environ, "PYTHONPATH": f"{CASE}:{MODULES}"}
     )
     deadline = time.monotonic() + SERVICE_START_SECONDS
     while process.poll() is None and time.monotonic() < deadline:
@@ -112,6 +113,7 @@ def main() -> None:
     os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
     os.dup2(2, 1)
     sys.executable = DELIVERED_PYTHON
+    sys.path.append(MODULES)
     for line in requests:
         print(answer(json.loads(line)), file=replies, flush=True)
     # Without waiting for threads that the case left running.

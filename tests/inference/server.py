@@ -2,7 +2,7 @@
 
 import json
 import threading
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
@@ -30,15 +30,19 @@ def completion(text: str) -> Raw:
 
 @dataclass
 class Scripted:
-    """A reply is a Raw response, the text of a completion, or a value to send as its JSON."""
+    """A reply is a Raw response, the text of a completion, or a value to send as its JSON.
+
+    Once ``replies`` has run out, ``otherwise`` makes one from each request.
+    """
 
     url: str = ""
     replies: list = field(default_factory=list)
     requests: list[dict] = field(default_factory=list)
     keys: list[str] = field(default_factory=list)
+    otherwise: Callable = lambda request: failure(400, "The script has run out.")
 
-    def next_reply(self) -> Raw:
-        reply = self.replies.pop(0) if self.replies else failure(400, "The script has run out.")
+    def next_reply(self, request) -> Raw:
+        reply = self.replies.pop(0) if self.replies else self.otherwise(request)
         if isinstance(reply, Raw):
             return reply
         return completion(reply if isinstance(reply, str) else json.dumps(reply))
@@ -50,9 +54,10 @@ def scripted_server() -> Iterator[Scripted]:
 
     class Handler(BaseHTTPRequestHandler):
         def do_POST(self):
-            script.requests.append(json.loads(self.rfile.read(int(self.headers["Content-Length"]))))
+            request = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
+            script.requests.append(request)
             script.keys.append(self.headers["Authorization"])
-            reply = script.next_reply()
+            reply = script.next_reply(request)
             if reply is SILENCE:
                 finished.wait()
                 return
