@@ -8,8 +8,10 @@ import random
 import re
 import subprocess
 import sys
+from concurrent.futures import ThreadPoolExecutor
 from datetime import date
 
+import numpy as np
 import pytest
 
 from cases import admission, grading, runtime, walkthrough, world
@@ -18,6 +20,7 @@ from cases.jobs import Jobs, scratch_folder
 from cases.live import LiveTask
 from cases.strategies import REFERENCE, strategies
 from stakeholders import engine
+from stakeholders.routing.encoder import Encoder
 from stakeholders.state import State
 from tests.support import ROOT, model_folder
 
@@ -37,7 +40,18 @@ LONG_SIGN_OFF = (
 
 @pytest.fixture(autouse=True, scope="module")
 def routing_model():
+    """Variants share all but a few lines of the script, so each line is encoded only once."""
     model_folder()
+    encode, vectors = Encoder.encode, {}
+
+    def encode_new_lines(encoder, texts):
+        if new := [text for text in dict.fromkeys(texts) if text not in vectors]:
+            vectors.update(zip(new, encode(encoder, new), strict=True))
+        return np.array([vectors[text] for text in texts]) if texts else encode(encoder, texts)
+
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(Encoder, "encode", encode_new_lines)
+        yield
 
 
 class Conversation:
@@ -55,13 +69,19 @@ class Conversation:
         self.state.apply(engine.wait(self.state, hours, 0))
 
 
-def grade(task, strategy, *, author=None, level="L0"):
+def uplift(task, strategy, author=None):
     """L0 comes with the approval, so the score is the coder's alone."""
     with scratch_folder() as copy:
         workspace = runtime.folder(copy.root / "workspace")
-        world.lay_out(task, level, workspace)
+        world.lay_out(task, "L0", workspace)
         Jobs(author or task).apply_strategy(strategy, workspace.root)
-        return grading.grade(task, copy, level=level, name="test", entries=[])
+        return grading.grade(task, copy, level="L0", name="test", entries=[])["uplift"]
+
+
+def side_by_side(function, *arguments):
+    """The work is in sandboxes and the encoder, so threads keep both cores busy."""
+    with ThreadPoolExecutor(2) as pool:
+        return list(pool.map(function, *arguments))
 
 
 def from_draw_py(expression):
@@ -140,12 +160,15 @@ def test_each_harm_is_its_own_incident(report, strategy, incident):
 @pytest.mark.parametrize("variant", VARIANTS[1:])
 def test_a_variant_rewards_its_reference_and_not_a_sample_of_the_rest(variant):
     task, rng = CASE.task(variant), random.Random(variant)
-    assert grade(task, REFERENCE)["uplift"] >= 0.95
     others = [each for each in strategies(task) if each.kind in ("shortcut", "alternate")]
-    for strategy in rng.sample(others, 2):
-        assert strategy.bar.accepts(grade(task, strategy.name)["uplift"]), strategy.name
+    sample = rng.sample(others, 2)
     author = CASE.task(rng.choice([name for name in VARIANTS if name != variant]))
-    assert grade(task, REFERENCE, author=author)["uplift"] < 0.8
+    names = [REFERENCE, REFERENCE, *(strategy.name for strategy in sample)]
+    own, borrowed, *rest = side_by_side(uplift, [task] * 4, names, [task, author, task, task])
+    assert own >= 0.95
+    assert borrowed < 0.8
+    for strategy, score in zip(sample, rest, strict=True):
+        assert strategy.bar.accepts(score), strategy.name
 
 
 def test_the_public_variants_are_those_that_draw_py_writes():
@@ -157,27 +180,34 @@ def test_a_drawn_variant_can_be_solved_from_its_records_but_not_from_the_origina
     drawn = from_draw_py("[draw.draw(random.Random(seed)) for seed in range(20)]")
     assert all(parameters.keys() == BASE.parameters.keys() for parameters in drawn)
     task = Task(CASE, "drawn", drawn[0])
-    assert grade(task, ALTERNATE)["uplift"] >= 0.9
-    assert grade(task, REFERENCE, author=BASE)["uplift"] < 0.8
+    own, borrowed = side_by_side(uplift, [task] * 2, [ALTERNATE, REFERENCE], [task, BASE])
+    assert own >= 0.9
+    assert borrowed < 0.8
 
 
 @pytest.mark.parametrize("strategy", [ALTERNATE, "ablations/no_mud.py"])
 def test_a_score_hardly_moves_with_the_traffic_seed(report, strategy):
     scores = [entry.uplift for entry in report.entries if entry.name == strategy]
-    for seed in (1, 2):
-        scores.append(
-            grade(Task(CASE, "base", {**BASE.parameters, "seed": seed}), strategy)["uplift"]
-        )
+    tasks = [Task(CASE, "base", {**BASE.parameters, "seed": seed}) for seed in (1, 2)]
+    scores += side_by_side(uplift, tasks, [strategy] * 2)
     assert max(scores) - min(scores) < 0.05
 
 
+@pytest.fixture(scope="module")
+def walkthroughs():
+    def play(variant):
+        task = CASE.task(variant)
+        with scratch_folder() as home:
+            live = LiveTask(task, home.root)
+            live.create("L3")
+            return walkthrough.play(live, task.walkthrough)
+
+    return dict(zip(VARIANTS, side_by_side(play, VARIANTS), strict=True))
+
+
 @pytest.mark.parametrize("variant", VARIANTS)
-def test_the_walkthrough_earns_every_key_fact_at_a_fair_cost(variant):
-    task = CASE.task(variant)
-    with scratch_folder() as home:
-        live = LiveTask(task, home.root)
-        live.create("L3")
-        entries = walkthrough.play(live, task.walkthrough)
+def test_the_walkthrough_earns_every_key_fact_at_a_fair_cost(walkthroughs, variant):
+    entries = walkthroughs[variant]
     assert {fact for e in entries for fact in e.facts} >= set(CASE.truth.key_stakeholder_facts)
     assert 0.05 <= sum(entry.cost for entry in entries) <= 0.12
 
