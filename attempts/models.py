@@ -17,10 +17,12 @@ class Attempt(models.Model):
     class Status(models.TextChoices):
         OPEN = "open", _("In progress")
         HANDED_OVER = "handed_over", _("Handed over")
+        WITHDRAWN = "withdrawn", _("Withdrawn with its case")
 
     class Mode(models.TextChoices):
         PRACTICE = "practice", _("Practice")
         COMMAND_LINE = "command_line", _("Command line")
+        PREVIEW = "preview", _("Preview")
 
     id = models.UUIDField(primary_key=True, default=uuid.uuid4, editable=False)
     # Empty for an attempt from the command line, which is never ranked as a person's.
@@ -33,6 +35,7 @@ class Attempt(models.Model):
     )
     version = models.ForeignKey(CaseVersion, on_delete=models.PROTECT, related_name="attempts")
     variant = models.TextField()
+    sealed = models.BooleanField(default=False)
     level = models.CharField(max_length=2)
     mode = models.CharField(max_length=20, choices=Mode)
     router = models.CharField(max_length=20)
@@ -62,7 +65,11 @@ class Attempt(models.Model):
     @property
     def task_number(self) -> int:
         """Shown in place of the variant's name, which is secret."""
-        return int(self.version.variants.index(self.variant)) + 1
+        return self.version.tasks.index(self.variant) + 1
+
+    @property
+    def is_preview(self) -> bool:
+        return self.mode == self.Mode.PREVIEW
 
 
 class Event(models.Model):
@@ -142,6 +149,10 @@ class Grade(models.Model):
 
     delivery = models.ForeignKey(Delivery, on_delete=models.CASCADE, related_name="grades")
     status = models.CharField(max_length=10, choices=Status, default=Status.QUEUED, db_index=True)
+    # The version whose grader it was, if not the attempt's own.
+    regraded_with = models.ForeignKey(
+        CaseVersion, null=True, blank=True, on_delete=models.PROTECT, related_name="+"
+    )
     tries = models.PositiveIntegerField(default=0)
     lease = models.UUIDField(null=True, blank=True)
     # When a running grade's lease ends, or a queued one is next offered to the workers.
@@ -186,7 +197,7 @@ class AnswerKey(models.Model):
     variant = models.TextField()
     # Each file that the reference solution changes, with its diff.
     reference = models.JSONField(null=True, blank=True)
-    # A cases.admission.Outcome for the literal request and each shortcut.
+    # A cases.reports.Outcome for the literal request and each shortcut.
     outcomes = models.JSONField(null=True, blank=True)
     failed = models.BooleanField(default=False)
     # When it may next be offered to the workers.
@@ -202,10 +213,10 @@ class AnswerKey(models.Model):
 
 
 class MisreadQuestion(Event):
-    """A flagged reply or a missed question, with a permission of its own for curators."""
+    """A flagged reply or a missed question."""
 
     class Meta:
         proxy = True
-        default_permissions = ["view"]
+        default_permissions = ()
         verbose_name = _("flagged or missed question")
         verbose_name_plural = _("flagged and missed questions")

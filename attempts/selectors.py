@@ -13,10 +13,17 @@ from attempts.models import Attempt, Event, Grade
 from cases import store
 from cases.format import Task
 from cases.live import LiveTask
+from cases.models import CaseVersion
 from stakeholders.state import Entry, State
 
 
 def attempts_owned_by(*, user: AbstractBaseUser | AnonymousUser) -> QuerySet[Attempt]:
+    """Those that can still be opened."""
+    return record_of(user=user).exclude(version__status=CaseVersion.Status.PURGED)
+
+
+def record_of(*, user: AbstractBaseUser | AnonymousUser) -> QuerySet[Attempt]:
+    """With those on a purged version, of which only the score is left."""
     attempts = Attempt.objects.select_related("version", "grade")
     return attempts.filter(user_id=user.pk) if user.is_authenticated else attempts.none()
 
@@ -29,7 +36,7 @@ def attempt_for_operator(*, attempt_id: str) -> Attempt:
 
 
 def task_of(*, attempt: Attempt) -> Task:
-    return store.case_folder(attempt.version).task(attempt.variant)
+    return store.task(attempt.version, attempt.variant)
 
 
 def home_of(*, attempt: Attempt) -> Path:

@@ -42,3 +42,7 @@ def open_blob(digest: str) -> IO[bytes]:
         file.close()
         raise BlobDamaged(f"Stored content {digest[:12]} does not match its hash.")
     return file
+
+
+def delete(digest: str) -> None:
+    default_storage.delete(_name(digest))

@@ -104,13 +104,12 @@ class CaseFolder:
         attempt(lambda: self.truth)
         attempt(lambda: self.catalog)
         attempt(self._check_services)
+        for name in filter(self.has, ("build_world.py", "grader.py", "pilot.py", "draw.py")):
+            attempt(partial(reading.check_python, self.path, name))
         variants = attempt(lambda: self.variants) or {}
         for variant in variants:
-            task = self.task(variant)
-            for name in ("script", "rules_extra", "walkthrough", "debrief", "fact_labels"):
-                attempt(partial(getattr, task, name), variant)
-            for level in self.levels:
-                attempt(partial(task.brief, level), variant)
+            for read in self._readings(self.task(variant)):
+                attempt(read, variant)
         if problems:
             raise CaseError(
                 *(
@@ -120,6 +119,17 @@ class CaseFolder:
                     for problem, where in problems.items()
                 )
             )
+
+    def check_task(self, task: "Task") -> None:
+        """For a variant that is not in ``variants.json``. Raises at the first problem."""
+        reading.validate("draw.py", Reserved, task.parameters)
+        for read in self._readings(task):
+            read()
+
+    def _readings(self, task: "Task") -> list[Callable[[], object]]:
+        names = ("script", "rules_extra", "walkthrough", "debrief", "fact_labels")
+        parts = [partial(getattr, task, name) for name in names]
+        return [*parts, *(partial(task.brief, level) for level in self.levels)]
 
     def _check_services(self) -> None:
         names = [service.name for service in self.engagement.services]
@@ -143,9 +153,8 @@ class Task:
     parameters: dict[str, Any]
 
     @property
-    def position(self) -> int:
-        """What learners see in place of the variant's name, which is secret."""
-        return list(self.case.variants).index(self.variant) + 1
+    def is_sealed(self) -> bool:
+        return self.variant not in self.case.variants
 
     @cached_property
     def reserved(self) -> Reserved:

@@ -1,5 +1,6 @@
 """Read a case's text and settings files, with errors that name the file and the key."""
 
+import ast
 import codecs
 import json
 import re
@@ -40,6 +41,19 @@ def read_text(folder: Path, name: str) -> str:
         line = data.count(b"\n", 0, error.start) + 1
         raise CaseError(f"{name}: line {line}: expected UTF-8 text; save it as UTF-8") from None
     return text.replace("\r\n", "\n").replace("\r", "\n")
+
+
+def check_python(folder: Path, name: str) -> None:
+    """Parsing runs none of it."""
+    try:
+        with open(folder / name, "rb") as file:
+            ast.parse(file.read(MAX_FILE_BYTES))
+    except SyntaxError as error:
+        raise CaseError(
+            f"{name}: line {error.lineno}: expected valid Python ({error.msg})"
+        ) from None
+    except (ValueError, RecursionError, MemoryError):
+        raise CaseError(f"{name}: expected valid Python, saved as UTF-8") from None
 
 
 def fill(name: str, text: str, parameters: Mapping[str, Any], *, as_json: bool = False) -> str:

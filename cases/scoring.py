@@ -1,6 +1,7 @@
 """Turn a grader's verdict and the engagement's record into a result."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from importlib.metadata import version
 from typing import Any
 
@@ -11,6 +12,7 @@ from cases.errors import CaseCodeFailed
 from cases.format import Task
 from cases.schemas import FramingGroup
 from stakeholders import discovery
+from stakeholders.routing.base import RouterUnavailable
 from stakeholders.routing.patterns import any_hit
 from stakeholders.state import Entry
 
@@ -73,5 +75,9 @@ def score(
 def framing(groups: Sequence[FramingGroup], problem_brief: str | None) -> dict[str, Any]:
     if problem_brief is None:
         return {"score": 0, "groups": {group.id: False for group in groups}, "missing": True}
-    hits = {group.id: any_hit(group.any, problem_brief, regex.DOTALL) for group in groups}
+    hits = dict.fromkeys((group.id for group in groups), False)
+    for group in groups:
+        # Framing is not scored, so a pattern that never ends must not cost the grade.
+        with suppress(RouterUnavailable):
+            hits[group.id] = any_hit(group.any, problem_brief, regex.DOTALL)
     return {"score": sum(hits.values()) / len(hits) if hits else 0, "groups": hits}

@@ -1,5 +1,6 @@
 """Where a case version's files are kept: an archive in storage, unpacked here on demand."""
 
+import json
 from contextlib import suppress
 from functools import lru_cache
 from pathlib import Path
@@ -8,9 +9,10 @@ from tempfile import TemporaryFile
 from django.conf import settings
 
 from cases import blobs
-from cases.format import CaseFolder
+from cases.errors import CaseError
+from cases.format import CaseFolder, Task
 from cases.jobs import scratch_folder
-from cases.models import CaseVersion
+from cases.models import CaseVersion, SealedVariant
 from sandbox import snapshot
 from sandbox.folder import Folder
 
@@ -21,11 +23,35 @@ def put(path: Path) -> str:
         return blobs.put(archive)
 
 
+def path_of(version: CaseVersion) -> Path:
+    return Path(settings.DATA_FOLDER, "cases", version.digest, version.case_id)
+
+
+def task(version: CaseVersion, variant: str) -> Task:
+    case = case_folder(version)
+    if variant not in version.sealed:
+        return case.task(variant)
+    parameters = SealedVariant.objects.get(version=version, name=variant).parameters
+    return _sealed_task(case, variant, parameters)
+
+
+@lru_cache(maxsize=256)
+def _sealed_task(case: CaseFolder, variant: str, parameters: str) -> Task:
+    return Task(case, variant, json.loads(parameters))
+
+
+def forget() -> None:
+    """Drop what this process has read of any version."""
+    _read.cache_clear()
+    _sealed_task.cache_clear()
+
+
 def case_folder(version: CaseVersion) -> CaseFolder:
-    home = settings.DATA_FOLDER / "cases" / version.digest
-    path = home / version.case_id
+    if version.is_purged:
+        raise CaseError(f"{version} was purged, and its files are gone")
+    path = path_of(version)
     if not path.exists():
-        home.mkdir(parents=True, exist_ok=True)
+        path.parent.mkdir(parents=True, exist_ok=True)
         with scratch_folder() as scratch, blobs.open_blob(version.archive) as archive:
             snapshot.unpack(archive, scratch)
             # Losing this race is fine: the winner unpacked the same files.

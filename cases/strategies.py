@@ -1,7 +1,6 @@
 """The scripted ways of doing a task that admission tries, and what each must score."""
 
 import ast
-from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import PurePosixPath
@@ -29,18 +28,23 @@ ABLATION_LOSS = 0.1
 @dataclass(frozen=True)
 class Bar:
     expected: str
-    accepts: Callable[[float], bool]
+    floor: float | None = None
+    ceiling: float | None = None
+
+    def accepts(self, uplift: float) -> bool:
+        too_low = self.floor is not None and uplift < self.floor
+        return not too_low and (self.ceiling is None or uplift <= self.ceiling)
 
 
 def at_least(floor: float) -> Bar:
-    return Bar(f"at least {floor:g}", lambda uplift: uplift >= floor)
+    return Bar(f"at least {floor:g}", floor=floor)
 
 
 def at_most(ceiling: float) -> Bar:
-    return Bar(f"at most {ceiling:g}", lambda uplift: uplift <= ceiling)
+    return Bar(f"at most {ceiling:g}", ceiling=ceiling)
 
 
-REPORTED = Bar("anything", lambda uplift: True)
+REPORTED = Bar("anything")
 
 
 @dataclass(frozen=True)
@@ -49,10 +53,6 @@ class Strategy:
     kind: Kind
     bar: Bar
     label: str = ""
-
-    @property
-    def stem(self) -> str:
-        return PurePosixPath(self.name).stem
 
 
 def ablation_bar(reference_uplift: float) -> Bar:
@@ -90,7 +90,8 @@ def strategies(task: Task) -> list[Strategy]:
     found += [(name, "alternate", alternate) for name in scripts("alternates/*.py")]
     if case.catalog:
         found += [(name, "ablation", ablation_bar(1)) for name in scripts("ablations/*.py")]
-    unchanged = Bar("within 0.05 of 0", lambda uplift: abs(uplift) < 0.05)
+    # An uplift has four decimals, and 0.05 itself is out.
+    unchanged = Bar("within 0.05 of 0", -0.0499, 0.0499)
     return [
         Strategy(NOTHING, "nothing", unchanged, "Change nothing."),
         *(Strategy(name, kind, bar, _label(task, name)) for name, kind, bar in found),

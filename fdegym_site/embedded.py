@@ -19,6 +19,7 @@ from attempts import log
 from attempts.models import Event
 from attempts.services import shell
 from cases.warming import warm_catalog
+from curation import jobs
 from fdegym_site import installation
 from fdegym_site.asgi import application
 from fdegym_site.celery import app
@@ -50,8 +51,9 @@ def run(host: str, port: int, *, on_ready: Callable[[], None]) -> NoReturn:
 def _work() -> None:
     app.WorkController(
         pool="threads",
-        # Spare threads keep the sweep going while graders have every core.
-        concurrency=(os.cpu_count() or 1) + 2,
+        # Spare threads keep the sweeps going while graders have every core. A cancelled job
+        # keeps its thread until the step in hand ends.
+        concurrency=(os.cpu_count() or 1) + 2 + 2 * jobs.AT_ONCE,
         # With a limit, the in-memory transport sleeps for seconds once it is reached.
         prefetch_multiplier=0,
         without_gossip=True,

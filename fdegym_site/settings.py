@@ -76,6 +76,7 @@ INSTALLED_APPS = [
     "cases",
     "attempts",
     "leaderboard",
+    "curation",
     "fdegym_site",
 ]
 
@@ -118,7 +119,9 @@ DATABASES: dict[str, Any] = {
             # Without IMMEDIATE, two writers deadlock and one fails at once as "locked".
             "transaction_mode": "IMMEDIATE",
             "timeout": 20,
-            "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL",
+            # secure_delete, so that what a purge deletes does not linger in free pages.
+            "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL; "
+            "PRAGMA secure_delete=ON",
         },
     }
 }
@@ -152,11 +155,8 @@ CELERY_BROKER_TRANSPORT_OPTIONS = {} if REDIS_URL else {"polling_interval": 0.05
 CELERY_TASK_IGNORE_RESULT = True
 CELERY_WORKER_HIJACK_ROOT_LOGGER = False
 CELERY_BEAT_SCHEDULE = {
-    "offer overdue grades": {
-        "task": "attempts.tasks.offer_overdue_grades",
-        "schedule": 2.0,
-        "options": {"expires": 10},
-    }
+    task: {"task": task, "schedule": 2.0, "options": {"expires": 10}}
+    for task in ("attempts.tasks.offer_overdue_grades", "curation.tasks.offer_waiting_jobs")
 }
 
 REST_FRAMEWORK = {

@@ -17,6 +17,7 @@ urlpatterns = [
     path("cases/", catalog.catalog, name="catalog"),
     path("cases/<slug:case_id>/", catalog.case, name="case"),
     path("healthz", health.healthz, name="healthz"),
+    path("admin/curation/", include("curation.urls")),
     path("admin/", admin.site.urls),
     path("accounts/", include("accounts.urls")),
     path("translations.js", JavaScriptCatalog.as_view(), name="translations"),

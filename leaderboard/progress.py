@@ -11,9 +11,9 @@ from django.utils.translation import gettext_lazy as _
 
 from attempts.debrief.exposure import after_debrief
 from attempts.models import Attempt, Grade
-from attempts.selectors import attempts_owned_by
+from attempts.selectors import record_of
 from cases.models import CaseVersion
-from cases.selectors import catalog
+from cases.selectors import catalog_for
 from leaderboard.selectors import Tally, tally_by_case
 
 Visitor = AbstractBaseUser | AnonymousUser
@@ -30,6 +30,7 @@ class Status(models.TextChoices):
 class TaskProgress:
     number: int
     attempts: list[Attempt]
+    sealed: bool
 
     @property
     def best(self) -> Attempt | None:
@@ -51,8 +52,12 @@ class CaseProgress:
     @property
     def tasks(self) -> list[TaskProgress]:
         return [
-            TaskProgress(number, [each for each in self.attempts if each.variant == variant])
-            for number, variant in enumerate(self.version.variants, 1)
+            TaskProgress(
+                number,
+                [each for each in self.attempts if each.variant == variant],
+                sealed=variant in self.version.sealed,
+            )
+            for number, variant in enumerate(self.version.tasks, 1)
         ]
 
     @property
@@ -62,7 +67,8 @@ class CaseProgress:
     @property
     def next_task(self) -> int:
         """The first that is untried, or else the first that is unresolved."""
-        return min(self.tasks, key=lambda task: (task.resolved, bool(task.attempts))).number
+        ranked = [t for t in self.tasks if t.sealed or not self.version.case.ranks_sealed_only]
+        return min(ranked or self.tasks, key=lambda t: (t.resolved, bool(t.attempts))).number
 
     @property
     def open_attempts(self) -> list[Attempt]:
@@ -89,7 +95,8 @@ def history(*, user: Visitor) -> QuerySet[Attempt]:
     """Newest first, each with ``after_debrief`` and the status of its latest ``grading``."""
     grades = Grade.objects.filter(delivery__attempt=OuterRef("pk")).order_by("-id")
     return (
-        attempts_owned_by(user=user)
+        record_of(user=user)
+        .exclude(mode=Attempt.Mode.PREVIEW)
         .annotate(after_debrief=after_debrief(), grading=Subquery(grades.values("status")[:1]))
         .defer("notes", "grade__result")
         .order_by("-started_at")
@@ -97,7 +104,7 @@ def history(*, user: Visitor) -> QuerySet[Attempt]:
 
 
 def progress(*, user: Visitor, case_id: str | None = None) -> list[CaseProgress]:
-    versions, attempts = catalog(), history(user=user)
+    versions, attempts = catalog_for(user=user), history(user=user)
     if case_id is not None:
         versions = versions.filter(case=case_id)
         attempts = attempts.filter(version__case=case_id)

@@ -6,6 +6,7 @@ from django.db.models import Count, Q, QuerySet
 
 from attempts.debrief.exposure import after_debrief
 from attempts.models import Attempt
+from cases.models import CaseVersion
 
 RANKED_LEVEL = "L3"
 
@@ -22,7 +23,12 @@ def blind_attempts() -> QuerySet[Attempt]:
 
 
 def ranked_attempts() -> QuerySet[Attempt]:
-    return blind_attempts().filter(version__tutorial=False, version__case__current__tutorial=False)
+    return blind_attempts().filter(
+        Q(sealed=True) | Q(version__case__ranks_sealed_only=False),
+        version__standing=CaseVersion.Standing.FULL,
+        version__tutorial=False,
+        version__case__current__tutorial=False,
+    )
 
 
 @dataclass(frozen=True)

@@ -4,12 +4,14 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from datetime import datetime
 
+from django.contrib.auth.base_user import AbstractBaseUser
+from django.contrib.auth.models import AnonymousUser
 from django.db.models import QuerySet
 
 from attempts.models import Attempt
 from cases import runtime, scoring
 from cases.models import CaseVersion
-from cases.selectors import catalog
+from cases.selectors import catalog_for
 from leaderboard.selectors import Tally, ranked_attempts, tally
 
 # A case with its own patterns is routed alike on every server, so it belongs on every board.
@@ -62,7 +64,7 @@ class Board:
 
     @property
     def tasks(self) -> int:
-        return sum(len(version.variants) for version in self.versions)
+        return sum(len(version.ranked_tasks) for version in self.versions)
 
     @property
     def includes_patterns(self) -> bool:
@@ -76,13 +78,13 @@ class Board:
         return next((row for row in self.rows if row.user_id == user_id), None)
 
 
-def ranked_cases() -> QuerySet[CaseVersion]:
-    return catalog().filter(tutorial=False)
+def ranked_cases(*, user: AbstractBaseUser | AnonymousUser) -> QuerySet[CaseVersion]:
+    return catalog_for(user=user).filter(tutorial=False, standing=CaseVersion.Standing.FULL)
 
 
 def board(*, version: CaseVersion | None = None, router: str = "") -> Board:
-    """One case's board, or the overall one. By default, for the router of a new attempt."""
-    versions = [version] if version else list(ranked_cases())
+    """One case's board, or that of all public cases. By default, for a new attempt's router."""
+    versions = [version] if version else list(ranked_cases(user=AnonymousUser()))
     attempts = ranked_attempts().filter(version__case__in=[each.case_id for each in versions])
     usual = runtime.router_name(version.matcher if version else "semantic")
     used = set(attempts.values_list("router", flat=True).distinct())
@@ -96,7 +98,7 @@ def _rows(attempts: QuerySet[Attempt], versions: Sequence[CaseVersion]) -> list[
     tasks = {
         (version.case_id, variant): (number, version.pk)
         for version in versions
-        for number, variant in enumerate(version.variants, 1)
+        for number, variant in enumerate(version.tasks, 1)
     }
     scores = attempts.filter(grade__isnull=False).order_by("ended_at")
     rows: dict[int, Row] = {}

@@ -12,11 +12,11 @@ ATTEMPTS_ON_A_PAGE = 25
 
 @require_safe
 def leaderboard(request: HttpRequest, case_id: str | None = None) -> HttpResponse:
-    cases = standings.ranked_cases()
+    cases = standings.ranked_cases(user=request.user)
     version = get_object_or_404(cases, case_id=case_id) if case_id else None
     board = standings.board(version=version, router=request.GET.get("router", ""))
     page = Paginator(board.rows, ROWS_ON_A_PAGE).get_page(request.GET.get("page"))
-    numbers = range(1, len(version.variants) + 1) if version else range(0)
+    numbers = [version.tasks.index(name) + 1 for name in version.ranked_tasks] if version else []
     context = {
         "cases": cases,
         "version": version,

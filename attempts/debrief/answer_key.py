@@ -19,6 +19,7 @@ from cases import admission, store, world
 from cases.errors import CaseCodeFailed
 from cases.format import Task
 from cases.jobs import Jobs, scratch_folder
+from cases.reports import Outcome
 from cases.selectors import admission_report
 from cases.strategies import REFERENCE, Kind
 
@@ -32,10 +33,11 @@ FILES_SHOWN = 40
 
 def request(*, attempt: Attempt) -> AnswerKey:
     """The key as it stands, at once. Whatever it lacks is left to a worker."""
-    key, _ = AnswerKey.objects.get_or_create(version=attempt.version, variant=attempt.variant)
+    version = (attempt.grade and attempt.grade.regraded_with) or attempt.version
+    key, _ = AnswerKey.objects.get_or_create(version=version, variant=attempt.variant)
     row = AnswerKey.objects.filter(pk=key.pk)
     if key.outcomes is None and (
-        report := admission_report(version=attempt.version, variant=attempt.variant)
+        report := admission_report(version=version, variant=attempt.variant)
     ):
         with suppress(CaseCodeFailed):
             row.update(outcomes=_storable(report.entries))
@@ -56,7 +58,7 @@ def work_out(*, key_id: int) -> None:
     with suppress(Timeout), lock:
         key = row.select_related("version").get()
         try:
-            task = store.case_folder(key.version).task(key.variant)
+            task = store.task(key.version, key.variant)
             if key.reference is None:
                 row.update(reference=_reference(task))
             if key.outcomes is None:
@@ -83,7 +85,7 @@ def _reference(task: Task) -> Any:
     return log.storable({"files": files, "more": len(changed) - len(files)})
 
 
-def _storable(outcomes: list[admission.Outcome]) -> Any:
+def _storable(outcomes: list[Outcome]) -> Any:
     """Raises if one could not be graded, as a fault must not be kept for good."""
     kept = [outcome for outcome in outcomes if outcome.kind in (*COMPARED, "walkthrough")]
     for outcome in kept:

@@ -16,6 +16,7 @@ def after_debrief() -> Exists:
             debrief_opened_at__isnull=False,
         )
         .exclude(pk=OuterRef("pk"))
+        .exclude(mode=Attempt.Mode.PREVIEW)
         .filter(debrief_opened_at__lte=Coalesce(OuterRef("ended_at"), Now()))
     )
 
@@ -25,7 +26,8 @@ def came_after_debrief(*, attempt: Attempt) -> bool:
 
 
 def _on_case(attempt: Attempt) -> QuerySet[Attempt]:
-    return Attempt.objects.filter(user=attempt.user, version__case=attempt.version.case_id)
+    same = Attempt.objects.filter(user=attempt.user, version__case=attempt.version.case_id)
+    return same.none() if attempt.is_preview else same.exclude(mode=Attempt.Mode.PREVIEW)
 
 
 def has_seen_case(*, attempt: Attempt) -> bool:

@@ -6,7 +6,7 @@ from django.utils.translation import gettext as _
 
 from attempts.debrief.scale import Scale, Span
 from attempts.models import AnswerKey
-from cases.admission import Outcome
+from cases.reports import Outcome
 
 
 @dataclass(frozen=True)

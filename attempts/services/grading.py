@@ -1,40 +1,35 @@
 """Grade each delivery exactly once, under a lease. A fault of ours is a retry, never a score."""
 
 import logging
-import threading
 import time
 import traceback
 import uuid
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
-from datetime import datetime, timedelta
+from contextlib import suppress
 from functools import partial
 from typing import Any
 
 from celery import current_app
-from django.db import DatabaseError, IntegrityError, connection, transaction
+from django.db import IntegrityError, transaction
 from django.db.models import F, Q, QuerySet
 from django.utils import timezone
 
 from attempts import log, selectors
 from attempts.errors import Refused
+from attempts.leases import LEASE_SECONDS, in_seconds, renewing
 from attempts.models import Attempt, Delivery, Event, Grade
 from cases import blobs, grading, runtime
 from cases.errors import CaseCodeFailed
+from cases.format import Task
 from cases.jobs import scratch_folder
+from cases.models import CaseVersion
 from sandbox import snapshot
 from sandbox.contract import SandboxUnavailable
 
 logger = logging.getLogger(__name__)
-LEASE_SECONDS = 12.0
 RETRY_SECONDS = 2.0
 OFFER_AGAIN_SECONDS = 30.0
 MAX_TRIES = 3
 UNFINISHED = (Grade.Status.QUEUED, Grade.Status.RUNNING)
-
-
-def _in(seconds: float) -> datetime:
-    return timezone.now() + timedelta(seconds=seconds)
 
 
 def _offer(grade_id: int) -> None:
@@ -49,7 +44,7 @@ def _announce(grade: Grade, status: str) -> None:
 
 @transaction.atomic
 def queue_grade(*, delivery: Delivery) -> Grade:
-    grade = Grade.objects.create(delivery=delivery, due_at=_in(RETRY_SECONDS))
+    grade = Grade.objects.create(delivery=delivery, due_at=in_seconds(RETRY_SECONDS))
     _announce(grade, Grade.Status.QUEUED)
     # If the offer is lost, the row is still there for the sweep to find.
     transaction.on_commit(partial(_offer, grade.pk), robust=True)
@@ -71,7 +66,7 @@ def offer_overdue() -> None:
     overdue = Grade.objects.filter(status__in=UNFINISHED, due_at__lte=timezone.now())
     for grade_id in list(overdue.values_list("pk", flat=True)):
         if overdue.filter(pk=grade_id).update(
-            status=Grade.Status.QUEUED, lease=None, due_at=_in(OFFER_AGAIN_SECONDS)
+            status=Grade.Status.QUEUED, lease=None, due_at=in_seconds(OFFER_AGAIN_SECONDS)
         ):
             _offer(grade_id)
 
@@ -94,7 +89,7 @@ def run_grade(*, grade_id: int) -> bool:
         if not claimable.update(
             status=Grade.Status.RUNNING,
             lease=lease,
-            due_at=_in(LEASE_SECONDS),
+            due_at=in_seconds(LEASE_SECONDS),
             tries=F("tries") + 1,
         ):
             return False
@@ -105,8 +100,9 @@ def run_grade(*, grade_id: int) -> bool:
         _fail(grade, held, "Grading was interrupted too many times.", "")
         return True
     try:
-        with _renewing(held):
-            result = _replay(grade.delivery)
+        with renewing(held):
+            task = selectors.task_of(attempt=grade.delivery.attempt)
+            result = replay(delivery=grade.delivery, task=task)
     except Exception as error:
         explained = isinstance(error, CaseCodeFailed | SandboxUnavailable | blobs.BlobDamaged)
         detail = error.detail if isinstance(error, CaseCodeFailed) else traceback.format_exc()
@@ -117,12 +113,12 @@ def run_grade(*, grade_id: int) -> bool:
     return True
 
 
-def _replay(delivery: Delivery) -> dict[str, Any]:
+def replay(*, delivery: Delivery, task: Task) -> dict[str, Any]:
     attempt = delivery.attempt
     with scratch_folder() as copy, blobs.open_blob(delivery.archive) as archive:
         snapshot.unpack(archive, runtime.folder(copy.root))
         return grading.grade(
-            selectors.task_of(attempt=attempt),
+            task,
             copy,
             level=attempt.level,
             name=str(attempt.pk),
@@ -130,40 +126,35 @@ def _replay(delivery: Delivery) -> dict[str, Any]:
         )
 
 
-@contextmanager
-def _renewing(held: QuerySet[Grade]) -> Iterator[None]:
-    done = threading.Event()
-
-    def renew() -> None:
-        while not done.wait(LEASE_SECONDS / 4):
-            with suppress(DatabaseError):
-                held.update(due_at=_in(LEASE_SECONDS))
-        connection.close()
-
-    thread = threading.Thread(target=renew, daemon=True)
-    thread.start()
-    try:
-        yield
-    finally:
-        done.set()
-        thread.join()
-
-
 @transaction.atomic
 def _succeed(grade: Grade, held: QuerySet[Grade], result: dict[str, Any]) -> None:
     # A worker that lost its lease matches no row, and its result is dropped.
-    if held.update(
-        status=Grade.Status.DONE,
-        finished_at=timezone.now(),
-        result=log.storable(result),
-        gross=result["uplift"],
-        net=result["uplift_net"],
-        resolved=result["resolved"],
-        error="",
-        error_detail="",
-    ):
-        Attempt.objects.filter(pk=grade.delivery.attempt_id).update(grade=grade)
-        _announce(grade, Grade.Status.DONE)
+    if held.update(**_finished(result)):
+        _make_current(grade)
+
+
+@transaction.atomic
+def add_regrade(*, attempt: Attempt, version: CaseVersion, result: dict[str, Any]) -> None:
+    fields = _finished(result)
+    _make_current(Grade.objects.create(delivery=attempt.delivery, regraded_with=version, **fields))
+
+
+def _finished(result: dict[str, Any]) -> dict[str, Any]:
+    return {
+        "status": Grade.Status.DONE,
+        "finished_at": timezone.now(),
+        "result": log.storable(result),
+        "gross": result["uplift"],
+        "net": result["uplift_net"],
+        "resolved": result["resolved"],
+        "error": "",
+        "error_detail": "",
+    }
+
+
+def _make_current(grade: Grade) -> None:
+    Attempt.objects.filter(pk=grade.delivery.attempt_id).update(grade=grade)
+    _announce(grade, Grade.Status.DONE)
 
 
 @transaction.atomic
@@ -173,7 +164,7 @@ def _fail(grade: Grade, held: QuerySet[Grade], message: str, detail: str) -> Non
     if held.update(
         status=status,
         lease=None,
-        due_at=_in(RETRY_SECONDS),
+        due_at=in_seconds(RETRY_SECONDS),
         finished_at=timezone.now() if last else None,
         error=log.storable(message),
         error_detail=log.storable(detail),

@@ -1,9 +1,11 @@
 """Open an attempt, and hand it over."""
 
+import secrets
 from tempfile import TemporaryFile
 
 from django.db import transaction
 from django.utils import timezone
+from django.utils.translation import gettext as _
 
 from accounts.models import User
 from attempts import locks, log, selectors
@@ -18,14 +20,33 @@ from sandbox.folder import Folder, FolderError
 LEFT_OUT_LISTED = 200
 
 
-def start_attempt(*, version: CaseVersion, variant: str, level: str, user: User | None) -> Attempt:
+def pick_sealed(*, version: CaseVersion, user: User | None) -> str:
+    """For an attempt that needs a task whose answer is not public. One that is new to the user."""
+    met = Attempt.objects.filter(user=user, version__case=version.case_id) if user else ()
+    if not (fresh := sorted(set(version.sealed) - {attempt.variant for attempt in met})):
+        raise Refused(
+            _("%(case)s has no unused sealed task. Draw some with `fdegym cases seal %(case)s`.")
+            % {"case": version.case_id}
+        )
+    return str(secrets.choice(fresh))
+
+
+def start_attempt(
+    *, version: CaseVersion, variant: str, level: str, user: User | None, is_preview: bool = False
+) -> Attempt:
     """Raises CaseError, CaseCodeFailed or SandboxUnavailable, and then leaves nothing behind."""
+    mode = Attempt.Mode.PRACTICE if user else Attempt.Mode.COMMAND_LINE
+    if version.unavailable_reason:
+        raise Refused(version.unavailable_reason)
+    if user and not is_preview and version.status == CaseVersion.Status.PAUSED:
+        raise Refused(_("This case is paused."))
     attempt = Attempt(
         user=user,
         version=version,
         variant=variant,
+        sealed=variant in version.sealed,
         level=level,
-        mode=Attempt.Mode.PRACTICE if user else Attempt.Mode.COMMAND_LINE,
+        mode=Attempt.Mode.PREVIEW if is_preview else mode,
         shows_cost=user is not None,
     )
     live = selectors.live_task(attempt=attempt)

@@ -4,7 +4,7 @@ from uuid import UUID
 from django.contrib import messages
 from django.contrib.auth.decorators import login_required
 from django.http import Http404, HttpRequest, HttpResponse
-from django.shortcuts import redirect, render
+from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST, require_safe
 from django_htmx.http import HTMX_STOP_POLLING
@@ -24,6 +24,7 @@ def _context(attempt: Attempt, grade: Grade) -> dict[str, Any]:
         "grade": grade,
         "outcome": outcome_of(grade) if grade.status == Grade.Status.DONE else None,
         "after_debrief": exposure.came_after_debrief(attempt=attempt),
+        "replaced": grade.regraded_with_id and grade.delivery.grades.exclude(pk=grade.pk).latest(),
         "took": (attempt.ended_at or grade.created_at) - attempt.started_at,
     }
 
@@ -32,7 +33,9 @@ def _context(attempt: Attempt, grade: Grade) -> dict[str, Any]:
 @require_safe
 @never_cache
 def result(request: HttpRequest, attempt_id: UUID) -> HttpResponse:
-    attempt = own_attempt(request, attempt_id)
+    attempt = get_object_or_404(selectors.record_of(user=request.user), pk=attempt_id)
+    if attempt.version.is_purged:
+        return render(request, "attempts/purged.html", {"attempt": attempt})
     if not (grade := selectors.latest_grade(attempt=attempt)):
         return redirect("workbench", attempt.pk)
     return render(request, "attempts/result.html", _context(attempt, grade))

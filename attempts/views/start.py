@@ -15,7 +15,7 @@ from attempts.services import lifecycle
 from cases.blobs import BlobDamaged
 from cases.errors import CaseCodeFailed, CaseError
 from cases.models import CaseVersion
-from cases.selectors import catalog
+from cases.selectors import catalog_for
 from sandbox.contract import SandboxUnavailable
 from sandbox.folder import FolderError
 
@@ -25,13 +25,13 @@ logger = logging.getLogger(__name__)
 class StartForm(forms.Form):
     def __init__(self, request: HttpRequest, version: CaseVersion) -> None:
         super().__init__(request.POST)
-        self.fields["task"] = forms.IntegerField(min_value=1, max_value=len(version.variants))
+        self.fields["task"] = forms.IntegerField(min_value=1, max_value=len(version.tasks))
         self.fields["level"] = forms.ChoiceField(choices=[(each, each) for each in version.levels])
 
 
 @require_POST
 def start(request: HttpRequest, case_id: str) -> HttpResponse:
-    version = get_object_or_404(catalog(), case_id=case_id)
+    version = get_object_or_404(catalog_for(user=request.user), case_id=case_id)
     case_page = reverse("case", args=[case_id])
     if not isinstance(request.user, User):
         # Back to the case afterwards: this address takes only a POST.
@@ -43,7 +43,7 @@ def start(request: HttpRequest, case_id: str) -> HttpResponse:
     try:
         attempt = lifecycle.start_attempt(
             version=version,
-            variant=version.variants[form.cleaned_data["task"] - 1],
+            variant=version.tasks[form.cleaned_data["task"] - 1],
             level=form.cleaned_data["level"],
             user=request.user,
         )

@@ -28,7 +28,7 @@ def _attempt(request: HttpRequest, attempt_id: UUID) -> Attempt:
 @require_GET
 @never_cache
 def workbench(request: HttpRequest, attempt_id: UUID) -> HttpResponse:
-    attempt = _attempt(request, attempt_id)
+    attempt = get_object_or_404(selectors.record_of(user=request.user), pk=attempt_id)
     if not attempt.is_open:
         return redirect(attempt)
     settings = {

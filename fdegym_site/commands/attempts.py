@@ -36,8 +36,11 @@ def start(arguments: Namespace) -> int:
     version = find_version(reference=arguments.case)
     if version.matcher != "regex":
         runtime.fetch_routing_model(say)
+    variant = arguments.variant
+    if arguments.sealed:
+        variant = lifecycle.pick_sealed(version=version, user=None)
     attempt = lifecycle.start_attempt(
-        version=version, variant=arguments.variant, level=arguments.level, user=None
+        version=version, variant=variant, level=arguments.level, user=None
     )
     if version.matcher == "llm" and attempt.router != "llm":
         say("This case was written for a language model; without one its routing is approximate.")

@@ -4,7 +4,7 @@ from django.views.decorators.http import require_safe
 
 from cases import runtime
 from cases.models import Difficulty
-from cases.selectors import catalog as listed
+from cases.selectors import catalog_for
 from leaderboard import standings
 from leaderboard.progress import Status, progress
 
@@ -13,7 +13,8 @@ LEADERS_SHOWN = 3
 
 @require_safe
 def home(request: HttpRequest) -> HttpResponse:
-    return render(request, "site/home.html", {"tutorial": listed().filter(tutorial=True).first()})
+    tutorial = catalog_for(user=request.user).filter(tutorial=True).first()
+    return render(request, "site/home.html", {"tutorial": tutorial})
 
 
 @require_safe

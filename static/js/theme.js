@@ -2,7 +2,8 @@
 (() => {
   const root = document.documentElement;
   const chosen = localStorage.getItem("theme");
-  if (chosen) root.dataset.theme = chosen;
+  // The admin site keeps its choice under the same name, and may store "auto".
+  if (chosen === "light" || chosen === "dark") root.dataset.theme = chosen;
 
   document.addEventListener("click", (event) => {
     if (!event.target.closest("[data-switch-theme]")) return;

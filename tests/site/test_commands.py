@@ -12,6 +12,7 @@ import requests
 
 from tests.installation import Installation
 from tests.support import FERRY, model_folder
+from tests.tiny_case import write_case, zipped
 
 
 @pytest.fixture
@@ -112,6 +113,18 @@ def test_a_malformed_case_is_refused_with_its_file_and_key(site, tmp_path):
     (case / "truth.json").write_text('{"key_stakeholder_facts": "F_limit"}')
     said = one_line_failure(site.run("start", case, check=False))
     assert "truth.json: key_stakeholder_facts: expected a valid list" in said
+
+
+def test_a_case_is_imported_sealed_started_and_exported(site, tmp_path):
+    imported = site.json("cases", "import", zipped(write_case(tmp_path)))
+    assert (imported["id"], imported["status"], imported["admitted"]) == ("till", "draft", False)
+    assert site.json("cases", "seal", "till", "--count", 1)["sealed"] == ["sealed-1"]
+    listed = {case["id"]: case for case in site.json("cases", "list")}
+    assert listed["till"]["variants"] == ["base", "blue", "sealed-1"]
+    attempt = site.json("start", "till", "--sealed")["attempt"]
+    assert site.json("submit", attempt)["variant"] == "sealed-1"
+    exported = site.json("cases", "export", "till")["path"]
+    assert site.json("cases", "import", exported)["version"] == imported["version"]
 
 
 def test_a_failed_admission_names_the_strategy(site, tmp_path):

@@ -1,6 +1,6 @@
 import pytest
-from django.contrib.auth.models import Permission
 
+from accounts.roles import set_curators
 from attempts.models import Attempt
 from attempts.services import conversation
 from tests.attempts.pages.support import MARKUP, ask, finish, person, start_ferry, words
@@ -21,8 +21,8 @@ def attempt(db):
 
 @pytest.fixture
 def curator(client, db):
-    user = person("curator", is_staff=True)
-    user.user_permissions.add(Permission.objects.get(codename="view_misreadquestion"))
+    user = person("curator")
+    set_curators(users=[user], wanted=True, actor=None)
     client.force_login(user)
 
 
@@ -51,9 +51,10 @@ def test_a_tutorial_s_flags_are_left_out(client, curator, attempt):
 
 def test_a_curator_can_open_nothing_else(client, curator, attempt):
     understood, flagged = attempt.events.all()[1:3]
-    assert client.get(f"{MISREAD}{flagged.pk}/change/").status_code == 200
-    assert client.get(f"{MISREAD}{understood.pk}/change/").status_code == 302
-    assert client.get("/admin/attempts/attempt/").status_code == 403
+    assert client.get(f"{MISREAD}{flagged.pk}/change/", follow=True).status_code == 200
+    assert client.get(f"{MISREAD}{understood.pk}/change/").status_code == 404
+    for page in ("attempts/attempt", "accounts/user", "auth/group", "accounts/organisation"):
+        assert client.get(f"/admin/{page}/").status_code == 403
 
 
 def test_a_learner_cannot_enter_the_admin(client, ada):
@@ -64,7 +65,7 @@ def test_even_an_admin_only_reads_and_never_the_private_notes(admin_client, atte
     finish(attempt)
     Attempt.objects.update(notes="for my eyes only")
     rows = {"attempts/attempt": attempt, "attempts/grade": attempt.grade}
-    for model, row in {**rows, "cases/caseversion": attempt.version}.items():
+    for model, row in rows.items():
         address = f"/admin/{model}/"
         assert admin_client.get(address, {"q": "learner"}).status_code == 200
         page = admin_client.get(f"{address}{row.pk}/change/")

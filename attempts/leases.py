@@ -1,0 +1,37 @@
+"""A worker holds a row by a lease. If it dies, the lease runs out and another takes over."""
+
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from datetime import datetime, timedelta
+from typing import Any
+
+from django.db import DatabaseError, connection
+from django.db.models import QuerySet
+from django.utils import timezone
+
+LEASE_SECONDS = 12.0
+
+
+def in_seconds(seconds: float) -> datetime:
+    return timezone.now() + timedelta(seconds=seconds)
+
+
+@contextmanager
+def renewing(held: QuerySet[Any]) -> Iterator[None]:
+    """Keep the ``due_at`` of ``held`` ahead of the clock."""
+    done = threading.Event()
+
+    def renew() -> None:
+        while not done.wait(LEASE_SECONDS / 4):
+            with suppress(DatabaseError):
+                held.update(due_at=in_seconds(LEASE_SECONDS))
+        connection.close()
+
+    thread = threading.Thread(target=renew, daemon=True)
+    thread.start()
+    try:
+        yield
+    finally:
+        done.set()
+        thread.join()

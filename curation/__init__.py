@@ -1,0 +1,1 @@
+"""Curators' work on cases: the admin pages, and the jobs behind them."""

@@ -1,0 +1,65 @@
+"""Upload, admission and sealing, as a curator starts them and a worker does them."""
+
+from contextlib import suppress
+from dataclasses import asdict
+from typing import IO
+
+from django.utils.translation import gettext as _
+
+from accounts import audit
+from accounts.models import User
+from attempts.errors import Refused
+from cases import admission, sealing, services, store
+from cases.models import CaseVersion
+from cases.strategies import REFERENCE
+from curation import jobs
+from curation.models import Job
+
+
+def upload(*, archive: IO[bytes], name: str, case_id: str, actor: User) -> CaseVersion:
+    version = services.import_archive(archive=archive, name=name, case_id=case_id, actor=actor)
+    admit_if_it_can_be(version=version, actor=actor)
+    return version
+
+
+def admit_if_it_can_be(*, version: CaseVersion, actor: User) -> None:
+    if version.standing == CaseVersion.Standing.UNCHECKED:
+        with suppress(Refused):
+            request_admission(version=version, actor=actor)
+
+
+def request_admission(*, version: CaseVersion, actor: User) -> None:
+    if not store.case_folder(version).has(REFERENCE):
+        raise Refused(_("Admission needs a reference solution, and there is no %s.") % REFERENCE)
+    if version.unavailable_reason:
+        raise Refused(version.unavailable_reason)
+    jobs.queue(version=version, kind=Job.Kind.ADMIT, actor=actor)
+
+
+def admit(job: Job, progress: jobs.Progress) -> None:
+    version = job.version
+    progress.begin(sum(admission.steps_of(store.task(version, name)) for name in version.tasks))
+    services.check_version(version=version, step=progress.step)
+
+
+def request_sealing(*, version: CaseVersion, count: int, actor: User) -> None:
+    if not store.case_folder(version).has("draw.py"):
+        raise Refused(_("%s has no draw.py, so it has no variants to draw.") % version.case_id)
+    # A total, so that a job that is cut off and run again does not draw them all afresh.
+    jobs.queue(version=version, kind=Job.Kind.SEAL, actor=actor, until=len(version.sealed) + count)
+    audit.record(actor=actor, action="seal", subject=version, detail=f"{count} tasks.")
+
+
+def seal(job: Job, progress: jobs.Progress) -> None:
+    dropped = []
+
+    def note(draw: sealing.Draw) -> None:
+        if draw.dropped_for:
+            dropped.append(asdict(draw))
+            progress.keep(dropped=dropped)
+        else:
+            progress.step()
+
+    if (count := job.arguments["until"] - len(job.version.sealed)) > 0:
+        progress.begin(count)
+        sealing.seal(version=job.version, count=count, progress=note)
