@@ -71,7 +71,8 @@ def _folded(text: str) -> str:
 def _name_pattern(name: str) -> "regex.Pattern[str]":
     """Also as "Last, First", and as in a mail address or a file's name."""
     words = WORD.findall(_folded(name))
-    orders = {r"[\W_]{0,3}".join(order) for order in (words, words[-1:] + words[:-1])}
+    turns = (words[cut:] + words[:cut] for cut in range(len(words)))
+    orders = {r"[\W_]{0,3}".join(order) for order in turns}
     # Chinese has no spaces to end a word, and "\n" in a JSON string ends in a letter.
     start = r"(?:(?<![a-z])|(?<=\\[nt]))" if words[0][0].isascii() else ""
     end = "(?![a-z])" if words[-1][-1].isascii() else ""

@@ -13,8 +13,10 @@ from attempts import log, selectors
 from attempts.errors import Refused
 from attempts.models import AnswerKey, Attempt, Delivery, Event, Grade
 from cases import blobs, lifecycle, store, world
+from cases.gateway_judge import verdicts_of
 from cases.models import CaseVersion, SealedVariant
 from curation.models import ACTIVE, Job, Proposal
+from sandbox.client import stop_supervisor
 from sandbox.folder import Folder
 
 KEPT_NUMBERS = ("kpi", "kpi_baseline", "kpi_oracle", "uplift", "uplift_bounded", "uplift_net")
@@ -26,16 +28,14 @@ def purge(*, version: CaseVersion, reason: str, actor: User) -> None:
     """If it is cut off, purging again finishes it."""
     if not reason.strip():
         raise Refused(_("Say why it is purged. The audit log keeps the reason."))
-    still_open = version.attempts.filter(status=Attempt.Status.OPEN)
-    supervisors = [selectors.live_task(attempt=attempt).supervisor for attempt in still_open]
     _withdraw(version, reason, actor)
-    for supervisor in supervisors:
-        supervisor.stop()
     for attempt in version.attempts.all():
-        Folder(selectors.home_of(attempt=attempt)).destroy()
+        home = selectors.home_of(attempt=attempt)
+        stop_supervisor(home / "control")
+        Folder(home).destroy()
         log.wake(attempt.pk)
     path = store.path_of(version)
-    for folder in (world.worlds_of(path), path):
+    for folder in (world.worlds_of(path), path, verdicts_of(version.case_id)):
         Folder(folder).destroy()
     store.forget()
     for digest in _blobs(version, mine=True) - _blobs(version, mine=False):

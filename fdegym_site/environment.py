@@ -1,6 +1,7 @@
 """Read settings from ``FDEGYM_*`` variables. A wrong one stops start-up with its name."""
 
 import os
+import re
 import secrets
 from collections.abc import Sequence
 from pathlib import Path
@@ -28,6 +29,12 @@ def number(name: str, default: int) -> int:
     if not (value := text(name, str(default))).isdecimal() or not int(value):
         raise ImproperlyConfigured(f"FDEGYM_{name}: expected a positive number, not {value!r}")
     return int(value)
+
+
+def dollars(name: str, default: str) -> float:
+    if not re.fullmatch(r"\d+\.?\d*|\.\d+", value := text(name, default)):
+        raise ImproperlyConfigured(f"FDEGYM_{name}: expected an amount such as 0.25, not {value!r}")
+    return float(value)
 
 
 def path(name: str, default: Path) -> Path:

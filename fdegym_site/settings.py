@@ -1,14 +1,12 @@
 """One set of settings for every size of installation. ``docs/settings.md`` lists the variables."""
 
 import os
-import re
 from pathlib import Path
 from typing import Any
 
 import dj_database_url
 import django_stubs_ext
 import platformdirs
-from django.core.exceptions import ImproperlyConfigured
 
 from accounts.mail import mail_server
 from fdegym_site import environment as env
@@ -40,18 +38,10 @@ MODEL_NAME = env.text("MODEL_NAME")
 MODEL_API_KEY = env.text("MODEL_API_KEY")
 if MODEL_NAME or MODEL_BASE_URL or ROUTER == "llm":
     env.require("MODEL_BASE_URL", "MODEL_NAME")
-
-
-def _dollars(name: str, default: str) -> float:
-    if not re.fullmatch(r"\d+\.?\d*|\.\d+", value := env.text(name, default)):
-        raise ImproperlyConfigured(f"FDEGYM_{name}: expected an amount such as 0.25, not {value!r}")
-    return float(value)
-
-
-MODEL_PRICE_IN = _dollars("MODEL_PRICE_IN", "0.042")
-MODEL_PRICE_OUT = _dollars("MODEL_PRICE_OUT", "0.084")
+MODEL_PRICE_IN = env.dollars("MODEL_PRICE_IN", "0.042")
+MODEL_PRICE_OUT = env.dollars("MODEL_PRICE_OUT", "0.084")
 CASE_MODEL_CALLS = env.number("CASE_MODEL_CALLS", 5000)
-CASE_MODEL_USD = _dollars("CASE_MODEL_USD", "5")
+CASE_MODEL_USD = env.dollars("CASE_MODEL_USD", "5")
 
 SECRET_KEY = env.own_secret(DATA_FOLDER)
 DEBUG = False

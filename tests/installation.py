@@ -10,9 +10,8 @@ import time
 import urllib.request
 from pathlib import Path
 
-from sandbox.client import Connection, SupervisorGone, is_running
+from sandbox.client import stop_supervisor
 from sandbox.folder import Folder
-from sandbox.guest import frames
 
 PATIENCE = 120
 # scripts/check-install names an installed copy here.
@@ -32,13 +31,7 @@ def eventually(probe, seconds=PATIENCE):
 def stop_supervisors(data):
     """They outlive the server on purpose, but must not outlive a test."""
     for control in Path(data).glob("attempts/*/control"):
-        try:
-            with Connection(control) as connection:
-                connection.send(frames.message(op="stop"))
-                connection.receive()
-        except SupervisorGone:
-            continue
-        eventually(lambda control=control: not is_running(control))
+        stop_supervisor(control)
 
 
 def free_port():

@@ -14,6 +14,7 @@ from attempts.errors import Refused
 from attempts.services import lifecycle
 from cases.blobs import BlobDamaged
 from cases.errors import CaseCodeFailed, CaseError
+from cases.gateway import GatewayUnavailable
 from cases.models import CaseVersion
 from cases.selectors import catalog_for
 from sandbox.contract import SandboxUnavailable
@@ -47,7 +48,7 @@ def start(request: HttpRequest, case_id: str) -> HttpResponse:
             level=form.cleaned_data["level"],
             user=request.user,
         )
-    except Refused as error:
+    except (Refused, GatewayUnavailable) as error:
         reason = str(error)
     except SandboxUnavailable as error:
         logger.error("Cannot start %s: %s", version, error)

@@ -29,7 +29,7 @@ def test_an_upload_is_admitted_stays_private_and_is_ranked_once_published(
     assert "Fully admitted" in words(upload(client, write_case(tmp_path)))
     version = CaseVersion.objects.get()
     assert Client().get("/cases/till/").status_code == 404
-    assert "This field is required" in words(act(client, "publish", version))
+    assert "This field is required" in words(act(client, "publish", version, audience=""))
     assert "Everyone sees it" in words(act(client, "publish", version, audience="everyone"))
     deliver(start(CaseVersion.objects.get(), person()), 90)
     assert ranked_names() == ["ada"]
