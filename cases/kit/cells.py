@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+import unicodedata
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from datetime import date, time, timedelta
@@ -39,10 +40,14 @@ def read_dates(cells: Sequence[str], day_first: bool | None) -> list[str]:
     return moments if timed else [moment[:10] for moment in moments]
 
 
-def read_numbers(cells: Sequence[str], decimal: str | None) -> list[float | None]:
+def read_numbers(cells: Sequence[str], decimal: str | None, blanks: bool) -> list[float | None]:
     """Whole numbers as ints, and None for a blank."""
     unclear = 'its mark could be for decimals or thousands; pass decimal="." or decimal=","'
-    return _settle(cells, decimal or ".,", _number, "a number like 1234.5", unclear)
+    values = _settle(cells, decimal or ".,", _number, "a number like 1234.5", unclear)
+    if None in values and not blanks:
+        problem = "expected a number; fill it in, or name the column in may_be_blank"
+        raise BadCell(values.index(None), problem)
+    return values
 
 
 def _settle(
@@ -58,7 +63,7 @@ def _settle(
         fitting = {}
         for way in ways:
             with suppress(ValueError, OverflowError):
-                fitting[way] = read(cell, way)
+                fitting[way] = read(unicodedata.normalize("NFKC", cell), way)
         readings = {way: so_far for way, so_far in readings.items() if way in fitting}
         if not readings:
             mixed = "expected the same form as the values above it; spell them all one way"

@@ -7,7 +7,7 @@ import csv
 import io
 import re
 import unicodedata
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from itertools import islice
 from pathlib import Path
 from typing import Any
@@ -31,6 +31,7 @@ def read_history(
     date: str,
     text: Sequence[str] = (),
     numbers: Sequence[str] = (),
+    may_be_blank: Sequence[str] = (),
     day_first: bool | None = None,
     decimal: str | None = None,
     encoding: str | None = None,
@@ -45,15 +46,15 @@ def read_history(
         records = list(_body(_decode(path.read_bytes(), encoding), names))
         lines = [line for line, _ in records]
         columns: dict[str, Sequence[object]] = {}
-        readers: dict[str, Callable[[list[str]], Sequence[object]]] = {
-            **dict.fromkeys(text, list),
-            **dict.fromkeys(numbers, lambda cells: read_numbers(cells, decimal)),
-            date: lambda cells: read_dates(cells, day_first),
-        }
         for index, name in enumerate(names):
             cells = [record[index] for _, record in records]
             try:
-                columns[name] = readers[name](cells)
+                if name == date:
+                    columns[name] = read_dates(cells, day_first)
+                elif name in numbers:
+                    columns[name] = read_numbers(cells, decimal, name in may_be_blank)
+                else:
+                    columns[name] = cells
             except BadCell as bad:
                 where = f"line {lines[bad.index]}: {name} is {cells[bad.index][:60]!r}"
                 raise HistoryError(f"{where}: {bad}") from None
@@ -97,7 +98,7 @@ def _decode(data: bytes, encoding: str | None) -> str:
             'or name its encoding, such as encoding="cp1252" for Excel in western Europe'
         ) from None
     text = unicodedata.normalize("NFC", text).translate(INVISIBLE)
-    return text.replace("\r\n", "\n").replace("\r", "\n").rstrip("\0")
+    return text.replace("\r\n", "\n").replace("\r", "\n").replace("\0", "")
 
 
 def _records(text: str, delimiter: str) -> Iterator[Record]:
@@ -133,6 +134,8 @@ def _header(text: str, names: Sequence[str]) -> tuple[list[str], Iterator[Record
                 nearest = max(nearest, (len(found), len(cells), cells), key=lambda n: n[:2])
         except HistoryError:
             continue
+    if not text.strip():
+        raise HistoryError("expected a header and rows, but the file is empty")
     missing = [name for name in names if _key(name) not in map(_key, nearest[2])]
     raise HistoryError(
         f"expected a header with {', '.join(map(repr, missing))}; "

@@ -38,6 +38,8 @@ class Request(NamedTuple):
 
 
 Handler = Callable[..., object]
+# Opening one twice would wait on its own lock for ever.
+_open_states: set[str] = set()
 
 
 class Service:
@@ -112,16 +114,21 @@ class Service:
 @contextmanager
 def service_state(ctx: Mapping[str, Any], name: str) -> Iterator[dict[str, Any]]:
     """For a grader: the service's state, to read or change. Requests wait meanwhile."""
-    with _locked(Path(ctx["services"][name]["state_dir"])) as path, _changing(path) as state:
-        yield state
+    if name in _open_states:
+        raise RuntimeError(f"the state of {name!r} is already open")
+    _open_states.add(name)
+    try:
+        with _locked(Path(ctx["services"][name]["state_dir"])) as path, _changing(path) as state:
+            yield state
+    finally:
+        _open_states.remove(name)
 
 
 def service_log(ctx: Mapping[str, Any], name: str) -> list[dict[str, Any]]:
     """For a grader: each request's `method`, `path`, `query`, `body`, `status` and `reply`."""
-    place = ctx["services"][name]
-    with _locked(Path(place["state_dir"])):
-        log = Path(place["log"])
-        return list(map(json.loads, log.read_bytes().splitlines())) if log.exists() else []
+    log = Path(ctx["services"][name]["log"])
+    # Whole lines only, in place of the lock, which the grader may already hold.
+    return list(map(json.loads, log.read_bytes().split(b"\n")[:-1])) if log.exists() else []
 
 
 def _read_body(data: bytes) -> dict[str, Any]:
