@@ -39,7 +39,7 @@ class ForCurators(ReadOnly):
 @admin.register(Case)
 class CaseAdmin(ForCurators, admin.ModelAdmin[Case]):
     list_display = ["id", "title", "state", "admission", "audience", "version_count"]
-    list_filter = ["current__status", "organisation"]
+    list_filter = ["versions__status", "organisation"]
     search_fields = ["id", "versions__title"]
     ordering = ["id"]
     actions = ["seal"]

@@ -47,7 +47,7 @@ def request_sealing(*, version: CaseVersion, count: int, actor: User) -> None:
         raise Refused(_("%s has no draw.py, so it has no variants to draw.") % version.case_id)
     # A total, so that a job that is cut off and run again does not draw them all afresh.
     jobs.queue(version=version, kind=Job.Kind.SEAL, actor=actor, until=len(version.sealed) + count)
-    audit.record(actor=actor, action="seal", subject=version, detail=f"{count} tasks.")
+    audit.record(actor=actor, action="seal", subject=version, detail=f"Asked for {count}.")
 
 
 def seal(job: Job, progress: jobs.Progress) -> None:

@@ -44,7 +44,7 @@ class Dot:
 
 @dataclass
 class Row:
-    # The first task's, whose bar is the one that is drawn.
+    # Its bar is the one that is drawn: that of a task which makes no exception for it.
     outcome: Outcome
     dots: list[Dot] = field(default_factory=list)
     passed: bool = True
@@ -67,6 +67,8 @@ def groups(reports: list[Report]) -> list[tuple[object, list[Row]]]:
         for outcome in report.entries:
             row = rows.setdefault(outcome.name, Row(outcome))
             row.passed &= outcome.passed
+            if row.outcome.ceiling is None and outcome.ceiling is not None:
+                row.outcome = outcome
             value = outcome.net if outcome.kind == "walkthrough" else outcome.uplift
             if value is not None:
                 row.dots.append(Dot(report.variant, value, outcome.passed))

@@ -118,5 +118,5 @@ def apply(*, job: Job, actor: User) -> int:
             count += 1
     job.result = {"applied": count}
     job.save(update_fields=["result"])
-    audit.record(actor=actor, action="regrade", subject=job.version, detail=f"{count} attempts.")
+    audit.record(actor=actor, action="regrade", subject=job.version, detail=f"New grades: {count}.")
     return count

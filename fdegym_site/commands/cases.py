@@ -76,7 +76,7 @@ def seal(arguments: Namespace) -> int:
     version = _ready(services.find_version(reference=arguments.case))
     draws = sealing.seal(version=version, count=arguments.count, progress=_say_draw)
     names = [draw.name for draw in draws if not draw.dropped_for]
-    audit.record(actor=None, action="seal", subject=version, detail=f"{len(names)} tasks.")
+    audit.record(actor=None, action="seal", subject=version, detail=f"Asked for {len(names)}.")
     if arguments.json:
         print_json({"id": version.case_id, "sealed": names, "dropped": len(draws) - len(names)})
     else:

@@ -1,10 +1,6 @@
 """Sentences as unit vectors, from the ONNX embedding model."""
 
-import contextlib
-import hashlib
-import json
 import os
-import tempfile
 import threading
 from collections.abc import Sequence
 from pathlib import Path
@@ -14,13 +10,13 @@ from numpy.typing import NDArray
 
 from stakeholders.routing import model
 from stakeholders.routing.base import RouterUnavailable
+from stakeholders.routing.vector_cache import VectorCache
 
 Array = NDArray[np.floating]
 
 DIMENSIONS = 384
 MAX_TOKENS = 128
 BATCH = 16
-MAX_CACHE_FILES = 512
 
 
 class Encoder:
@@ -65,27 +61,15 @@ class Encoder:
         return unit(vectors)
 
     def encode_cached(self, texts: Sequence[str], folder: Path) -> Array:
-        """The cache only saves time: one that is damaged or read-only is passed over."""
-        key = json.dumps([model.WEIGHTS.sha256, MAX_TOKENS, *texts])
-        path = folder / "embeddings" / f"{hashlib.sha256(key.encode()).hexdigest()}.npz"
-        # An archive carries a checksum, and a damaged one can fail in many ways.
-        with contextlib.suppress(Exception), path.open("rb") as file, np.load(file) as archive:
-            stored: Array = archive["vectors"]
-            if stored.shape == (len(texts), DIMENSIONS):
-                return stored
-        vectors = self.encode(texts)
-        with contextlib.suppress(OSError):
-            _store(path, vectors)
-        return vectors
-
-
-def _store(path: Path, vectors: Array) -> None:
-    path.parent.mkdir(exist_ok=True)
-    with tempfile.NamedTemporaryFile(dir=path.parent, delete=False) as file:
-        np.savez(file, vectors=vectors)
-    os.replace(file.name, path)
-    for old in sorted(path.parent.iterdir(), key=os.path.getmtime)[:-MAX_CACHE_FILES]:
-        old.unlink(missing_ok=True)
+        """Line by line, as variants and versions of a script share nearly all of theirs."""
+        cache = VectorCache(folder / "embeddings.sqlite3", f"{model.WEIGHTS.sha256}/{MAX_TOKENS}")
+        known = cache.read(texts)
+        if missing := [text for text in dict.fromkeys(texts) if text not in known]:
+            fresh = dict(zip(missing, (row.tobytes() for row in self.encode(missing)), strict=True))
+            cache.write(fresh)
+            known |= fresh
+        stored = b"".join(known[text] for text in texts)
+        return np.frombuffer(stored, dtype=np.float32).reshape(len(texts), DIMENSIONS)
 
 
 def unit(vectors: Array) -> Array:

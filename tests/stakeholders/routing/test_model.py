@@ -126,13 +126,15 @@ def test_cached_embeddings_spare_the_model(tmp_path, monkeypatch):
     encoder = shared_encoder(model_folder())
     first = encoder.encode_cached(["One line", "Another"], tmp_path)
     monkeypatch.delattr(type(encoder), "encode")
-    assert np.array_equal(encoder.encode_cached(["One line", "Another"], tmp_path), first)
+    assert np.array_equal(encoder.encode_cached(["Another", "One line"], tmp_path), first[::-1])
 
 
 def test_a_damaged_or_unwritable_cache_changes_nothing(tmp_path):
     encoder = shared_encoder(model_folder())
     first = encoder.encode_cached(["One line"], tmp_path)
-    (stored,) = (tmp_path / "embeddings").iterdir()
+    (stored,) = tmp_path.iterdir()
+    stored.write_bytes(stored.read_bytes().replace(first.tobytes()[:8], bytes(8)))
+    assert np.array_equal(encoder.encode_cached(["One line"], tmp_path), first)
     stored.write_bytes(stored.read_bytes()[:500])
     assert np.array_equal(encoder.encode_cached(["One line"], tmp_path), first)
     assert np.array_equal(encoder.encode_cached(["One line"], stored), first)
