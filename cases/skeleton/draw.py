@@ -1,4 +1,4 @@
-"""A variant's parameters. `python draw.py` rewrites variants.json from two fixed seeds."""
+"""A variant's parameters. `python draw.py` rewrites variants.json with two of them."""
 
 from __future__ import annotations
 
@@ -27,4 +27,7 @@ def draw(rng: random.Random) -> dict[str, Any]:
 
 
 if __name__ == "__main__":
-    write_json(CASE / "variants.json", {name: draw(stream(name)) for name in ("base", "second")})
+    base, *others = (draw(stream("public", number)) for number in range(20))
+    # The one that shares the fewest facts with the base.
+    second = min(others, key=lambda other: sum(other[key] == base[key] for key in base))
+    write_json(CASE / "variants.json", {"base": base, "second": second})

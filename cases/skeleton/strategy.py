@@ -8,8 +8,10 @@ from story import CASE, MODULE, PARAMETERS
 
 def ship(workspace: Path, **changes: object) -> None:
     """Copy `shipped/` over `system/`, filled in for this variant except for `changes`."""
+    if unknown := sorted(changes.keys() - PARAMETERS.keys()):
+        raise ValueError(f"{unknown[0]} is not a parameter of the variant")
     copy_templates(CASE / "shipped", workspace / "system", {**PARAMETERS, **changes})
 
 
 def edit(old: str, new: str) -> None:
-    replace_once(in_workspace(f"system/{MODULE}.py"), old, new)
+    replace_once(in_workspace("system") / f"{MODULE.replace('.', '/')}.py", old, new)
