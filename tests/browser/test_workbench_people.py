@@ -29,6 +29,9 @@ def test_waiting_moves_the_clock_and_people_leave(bench, page):
     page.press("#wait-hours", "Enter")
     bench.confirm("Wait")
     expect(page.locator("#clock")).to_have_text("Wed 03 Mar 09:00")
+    page.get_by_role("button", name="Wait until Monday, March 8").click()
+    bench.confirm("Wait")
+    expect(page.locator("#clock")).to_have_text("Mon 08 Mar 09:00")
     page.click("#tab-staff")
     expect(page.locator("[data-person=ole]")).to_contain_text("retired to Bornholm")
 

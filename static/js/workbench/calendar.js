@@ -3,6 +3,7 @@ import { ask } from "./dialogs.js";
 import { byId, fill, h } from "./dom.js";
 import { log, request } from "./engagement.js";
 import { showPanel } from "./layout.js";
+import { settings } from "./server.js";
 import { on } from "./signals.js";
 import { cost, count, format } from "./words.js";
 
@@ -29,10 +30,13 @@ function draw() {
   const week = (number) => Array.from({ length: 7 }, (_, day) => monday + (7 * number + day) * DAY);
   const cell = (day) => {
     const isSpent = day >= midnight(start) && day < midnight(now);
-    return h("td", { class: isSpent && "spent", "aria-current": day === midnight(now) && "date" }, spell(day, { day: "numeric" }));
+    const [number, hours] = [spell(day, { day: "numeric" }), (day + MORNING - now) / HOUR];
+    const title = format(gettext("Wait until %(time)s"), { time: inFull(day + MORNING) });
+    const choice = hours > 0 && hours <= settings.waitHours && h("button", { title, "aria-label": title, onclick: () => offerWait(hours) }, number);
+    return h("td", { class: isSpent && "spent", "aria-current": day === midnight(now) && "date" }, choice || number);
   };
   const names = week(0).map((day) => h("th", { scope: "col" }, spell(day, { weekday: "short" })));
-  fill(byId("days"), h("tr", {}, names), [-1, 0, 1].map((number) => h("tr", {}, week(number).map(cell))));
+  fill(byId("days"), h("tr", {}, names), [0, 1, 2].map((number) => h("tr", {}, week(number).map(cell))));
   const waits = log.entries.filter((entry) => entry.outcome === "wait");
   fill(byId("waits"), waits.map((entry) => h("li", {}, format(gettext("Waited until %(at)s"), entry), !!entry.cost && ` · ${cost(entry.cost)}`)));
 }
