@@ -40,6 +40,11 @@ def read_text(folder: Path, name: str) -> str:
     except UnicodeDecodeError as error:
         line = data.count(b"\n", 0, error.start) + 1
         raise CaseError(f"{name}: line {line}: expected UTF-8 text; save it as UTF-8") from None
+    if "\0" in text:
+        line = text.count("\n", 0, text.index("\0")) + 1
+        raise CaseError(f"{name}: line {line}: expected text, not a NUL; save it as UTF-8")
+    if not text.strip():
+        raise CaseError(f"{name}: expected some text, but the file is empty")
     return text.replace("\r\n", "\n").replace("\r", "\n")
 
 

@@ -6,6 +6,7 @@ import signal
 import sys
 from importlib import import_module
 from importlib.metadata import version
+from io import TextIOWrapper
 from typing import NoReturn
 
 
@@ -100,6 +101,9 @@ def parse(argv: list[str]) -> argparse.Namespace:
 
 def main() -> NoReturn:
     arguments = parse(sys.argv[1:])
+    if isinstance(sys.stdout, TextIOWrapper):
+        # A case's title may be in any script, whatever this terminal's locale.
+        sys.stdout.reconfigure(errors="backslashreplace")
     # Whatever other project this shell was set up for, the command is ours.
     os.environ["DJANGO_SETTINGS_MODULE"] = "fdegym_site.settings"
     import django

@@ -17,6 +17,7 @@ from urllib.parse import quote
 CELL_CHARACTERS = 1000
 MAX_COLUMNS = 200
 COUNTED_ROWS = 100_000
+TITLE_LINES = 10
 CSV_TABLE = "data"
 # No leading zeros, and short enough to be exact: anything else is a code, not an amount.
 NUMBER = re.compile(r"[-+]?(0|[1-9]\d{0,14})(\.\d+)?([eE][-+]?\d{1,2})?")
@@ -47,18 +48,27 @@ def delimiter_of(text: str) -> str:
     return max(",;\t|", key=fit)
 
 
+def title_rows(rows: list[Row]) -> int:
+    """How many lines of a single cell stand above the header, as a report's title does."""
+    filled = [sum(bool(value.strip()) for value in row) for _, row in rows[:TITLE_LINES]]
+    header = next((index for index, count in enumerate(filled) if count > 1), 0)
+    return header if filled and filled[header] > 2 else 0
+
+
 def read_csv(text: str) -> tuple[list[str], list[Row]]:
     """The column names, and each row with the number of its first line."""
     csv.field_size_limit(len(text) + 1)
     lines, skipped = io.StringIO(text), 0
     if hint := re.match(r'"?sep=([^"\n])"?\n', text):
         skipped = bool(lines.readline())
-    reader = csv.reader(lines, delimiter=hint[1] if hint else delimiter_of(text))
+    delimiter = hint[1] if hint else delimiter_of(text)
+    reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=True)
     rows, line = [], skipped + 1
     for row in reader:
         if any(map(str.strip, row)):
             rows.append((line, row[:MAX_COLUMNS]))
         line = reader.line_num + skipped + 1
+    rows = rows[title_rows(rows) :]
     width = max((len(row) for _, row in rows), default=0)
     for _, row in rows:
         row += [""] * (width - len(row))

@@ -107,8 +107,8 @@ def test_notes_and_open_tabs_survive_a_reload_and_notes_stay_out_of_the_workspac
 
 
 def test_a_csv_file_is_paged_sorted_and_queried(bench):
-    rows = "".join(f"{number};lorry {number}\n" for number in range(1, 251))
-    (bench.workspace / "queue.csv").write_text(f"tonnes;name\n{rows}")
+    rows = "".join(f"{number}; lorry {number}; red\n" for number in range(1, 251))
+    (bench.workspace / "queue.csv").write_text(f"The queue;;\n\ntonnes;name;colour\n{rows}")
     bench.open("queue.csv")
     first = bench.view.locator(".grid td").first
     bench.press("Next page")

@@ -41,10 +41,12 @@ def script(**person):
             '{"services": [{"name": "a", "script": "../a.py"}]}',
             "engagement.json: services[0].script: expected a file in the case",
         ),
+        ("briefs/L3.md", "\n", "the file is empty"),
+        ("briefs/L3.md", "a\nb\0", "line 2: expected text, not a NUL"),
         ("catalog.toml", "title = ", "catalog.toml: expected valid TOML"),
         ("truth.json", "[" * 100_000, "truth.json: expected less deeply nested data"),
     ],
-    ids=lambda value: value[:30],
+    ids=lambda value: ascii(value[:30]),
 )
 def test_a_fault_is_refused_with_its_file_its_key_and_what_was_expected(
     case, name, content, problem
