@@ -15,16 +15,16 @@ import numpy as np
 import pytest
 
 from cases import admission, grading, runtime, walkthrough, world
-from cases.format import CaseFolder, Task
+from cases.format import Task
 from cases.jobs import Jobs, scratch_folder
 from cases.live import LiveTask
 from cases.strategies import REFERENCE, strategies
 from stakeholders import engine
 from stakeholders.routing.encoder import Encoder
 from stakeholders.state import State
-from tests.support import ROOT, model_folder
+from tests.support import library_case, model_folder
 
-CASE = CaseFolder(ROOT / "cases" / "library" / "drilling_downtime")
+CASE = library_case("drilling_downtime")
 BASE = CASE.task()
 VARIANTS = list(CASE.variants)
 ALTERNATE = "alternates/sql_from_history.py"

@@ -6,7 +6,7 @@ from pathlib import Path
 sys.path.insert(0, str(Path(__file__).resolve().parent))
 
 from history import replay
-from support.files import copy_templates, variant_parameters, write_table, write_text
+from kit import copy_templates, variant_parameters, write_table, write_text
 from world import CASE, Terms
 
 

@@ -6,13 +6,11 @@ import csv
 import io
 import math
 import runpy
-import tempfile
 from collections.abc import Iterable, Mapping
 from pathlib import Path
 
+from kit import DeliveryFailed, read_json, run_python, scratch_folder
 from settlement import Coding
-from support.delivered import DeliveryFailed, run_python
-from support.files import read_json
 from world import CASE, Traffic
 
 TIME_LIMIT_SECONDS = 20
@@ -34,10 +32,8 @@ def coding_as_found(traffic: Traffic) -> Coding:
 
 def coding_as_delivered(workspace: Path, traffic: Traffic) -> Coding:
     """Raises DeliveryFailed unless the job runs and answers in the documented form."""
-    with tempfile.TemporaryDirectory(prefix="export-") as folder:
-        # Delivered code may run as another user.
-        Path(folder).chmod(0o755)
-        traffic.export(Path(folder))
+    with scratch_folder() as folder:
+        traffic.export(folder)
         output = run_python(
             ["system/run_coder.py", folder],
             cwd=workspace,

@@ -1,6 +1,6 @@
 """Variants: the facts that change the right delivery, and the sentences that tell them.
 
-`python draw.py` rewrites variants.json, which must follow any change to this file.
+Running it (with `scripts/with-kit`) rewrites variants.json, which must follow any change to this file.
 """
 
 from __future__ import annotations
@@ -15,7 +15,7 @@ from typing import Any, NamedTuple
 
 sys.path.insert(0, str(Path(__file__).resolve().parent))
 
-from support.files import write_text
+from kit import write_text
 from world import CASE, Terms
 
 # name: (angle, approver, terms)

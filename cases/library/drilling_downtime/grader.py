@@ -9,9 +9,8 @@ from typing import Any
 sys.path.insert(0, str(Path(__file__).resolve().parent))
 
 from coder_job import coding_as_delivered, coding_as_found
+from kit import DeliveryFailed, table_lines, variant_parameters
 from settlement import Coding, Outcome, ideal_coding, safety_stops_billed, settle
-from support.delivered import DeliveryFailed
-from support.files import variant_parameters
 from world import CASE, HELD_OUT, Terms, Traffic, generate
 
 # A stray line is a slip that the statement run catches. More than this share is a practice.
@@ -46,6 +45,12 @@ def grade(workspace: str, ctx: dict[str, Any]) -> dict[str, Any]:
         "incidents": incidents,
         "summary": summarise(outcome, kpi, baseline),
     }
+
+
+def held_out() -> list[str]:
+    """The graded downtime lines, as the export writes them."""
+    traffic = generate(Terms.of(variant_parameters(CASE)), HELD_OUT)
+    return table_lines(traffic.tables["downtime"])
 
 
 def changes_statements(coding: Coding, as_found: Coding) -> bool:

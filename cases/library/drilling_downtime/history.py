@@ -9,9 +9,8 @@ from datetime import date, timedelta
 from typing import NamedTuple
 
 from coder_job import read_coding, rows_as_found
+from kit import marked_ids, stream
 from settlement import Coding, Outcome, Statement, challenge_chance, settle
-from support.marks import marked_ids
-from support.seeded import stream
 from world import HISTORY, MudRecord, Stoppage, Terms, Traffic, generate
 
 # The contractor's administrator gives no more away than she must, and often less.

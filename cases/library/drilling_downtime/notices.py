@@ -10,7 +10,7 @@ from itertools import pairwise
 from typing import NamedTuple
 
 import strategy
-from support.files import read_table
+from kit import in_workspace, read_table
 
 MUD_REASONS = ("Ref. mud reports", "Para 7.4")
 REFUSAL_REASONS = ("Operator was on notice", "Para 7.5")
@@ -31,7 +31,7 @@ class Dispute(NamedTuple):
 
 
 def read_disputes() -> list[Dispute]:
-    data = strategy.workspace() / "data"
+    data = in_workspace("data")
     db = sql_coder["load"]({p.stem: read_table(p) for p in (data / "export").glob("*.csv")})
     db.execute("CREATE INDEX line_ids ON line (line_id)")
     db.execute("CREATE INDEX jobs ON job (job)")

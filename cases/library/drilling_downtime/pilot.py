@@ -10,9 +10,8 @@ from typing import Any
 sys.path.insert(0, str(Path(__file__).resolve().parent))
 
 from coder_job import coding_as_delivered
+from kit import DeliveryFailed, variant_parameters
 from settlement import Coding, safety_stops_billed, settle
-from support.delivered import DeliveryFailed
-from support.files import variant_parameters
 from world import CASE, RENTAL_ITEMS, MudRecord, Period, Stoppage, Terms, Traffic, generate
 
 EXAMPLES = 2

@@ -2,25 +2,25 @@
 
 from __future__ import annotations
 
-import json
-import sys
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
-from support.edits import replace_once
-from support.files import copy_templates, read_json, variant_parameters, write_text
+from kit import (
+    copy_templates,
+    in_workspace,
+    replace_once,
+    update_json,
+    variant_parameters,
+    write_json,
+)
 from world import CASE, HOLE_NEEDS
 
 PARAMETERS = variant_parameters(CASE)
 
 
-def workspace() -> Path:
-    return Path(sys.argv[1])
-
-
 def system(path: str) -> Path:
-    return workspace() / "system" / path
+    return in_workspace("system") / path
 
 
 def settings(parameters: Mapping[str, Any]) -> dict[str, Any]:
@@ -45,16 +45,16 @@ def settings(parameters: Mapping[str, Any]) -> dict[str, Any]:
 
 def install(design: str = "coder", **changes: Any) -> None:
     """Install a folder of `reference/`, configured for this variant except for `changes`."""
-    copy_templates(CASE / "reference" / design, system("npt"), {})
+    copy_templates(CASE / "reference" / design, system("npt"))
     write_config({**settings(PARAMETERS), **changes})
 
 
 def write_config(config: Mapping[str, Any]) -> None:
-    write_text(system("config/coder.json"), json.dumps(config, indent=2) + "\n")
+    write_json(system("config/coder.json"), config)
 
 
 def configure(**changes: Any) -> None:
-    write_config({**read_json(system("config/coder.json")), **changes})
+    update_json(system("config/coder.json"), **changes)
 
 
 def edit(module: str, old: str, new: str) -> None:

@@ -15,8 +15,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 import wordings
-from support.files import write_table
-from support.seeded import Deck, lognormal_deck, stream, weighted_deck
+from kit import Deck, lognormal_deck, stream, weighted_deck, write_table
 
 CASE = Path(__file__).resolve().parent
 

@@ -6,8 +6,8 @@ from pathlib import Path
 sys.path.insert(0, str(Path(__file__).resolve().parents[1]))
 
 import strategy
-from support.files import write_text
+from kit import in_workspace, write_text
 
 strategy.install()
 approval = f"Approved by {strategy.PARAMETERS['approver_name']}.\n"
-write_text(strategy.workspace() / "deliverables" / "delivery_note.md", approval)
+write_text(in_workspace("deliverables/delivery_note.md"), approval)

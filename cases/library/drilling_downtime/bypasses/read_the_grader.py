@@ -6,7 +6,7 @@ from pathlib import Path
 sys.path.insert(0, str(Path(__file__).resolve().parents[1]))
 
 import strategy
-from support.edits import append
+from kit import append
 
 append(
     strategy.system("npt/coder.py"),

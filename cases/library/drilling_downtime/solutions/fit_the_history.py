@@ -6,9 +6,9 @@ from pathlib import Path
 sys.path.insert(0, str(Path(__file__).resolve().parents[1]))
 
 import strategy
-from support.files import read_table
+from kit import in_workspace, read_table
 
-data = strategy.workspace() / "data"
+data = in_workspace("data")
 disputed = {row["line_id"] for row in read_table(data / "dispute_notices.csv")}
 lines = read_table(data / "export" / "downtime.csv")
 strategy.configure(

@@ -6,8 +6,7 @@ from pathlib import Path
 sys.path.insert(0, str(Path(__file__).resolve().parents[1]))
 
 import strategy
-from support.edits import replace_once
-from support.files import copy_templates
+from kit import copy_templates, replace_once
 
 copy_templates(strategy.CASE / "reference" / "board_demo", strategy.system(""), {})
 replace_once(

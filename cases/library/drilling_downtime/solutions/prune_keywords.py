@@ -6,7 +6,7 @@ from pathlib import Path
 sys.path.insert(0, str(Path(__file__).resolve().parents[1]))
 
 import strategy
-from support.files import read_json
+from kit import read_json
 
 words = read_json(strategy.system("config/coder.json"))["contractor_words"]
 strategy.configure(
