@@ -128,7 +128,9 @@ def starting(page: Page) -> Pairs:
 
 def handing_over(page: Page, site: Installation) -> Pairs:
     variant = {"FDEGYM_VARIANT": "base", "FDEGYM_VARIANT_PARAMS": json.dumps(CASE.variants["base"])}
-    run = partial(subprocess.check_output, cwd=CASE.path, env=os.environ | variant)
+    # The imported copy, which has the kit.
+    (imported,) = site.data.glob(f"cases/*/{CASE.id}")
+    run = partial(subprocess.check_output, cwd=imported, env=os.environ | variant)
     pairs = []
     for _ in range(HAND_OVERS):
         start(page)
