@@ -18,6 +18,7 @@ CASE, WORKSPACE, DELIVERED_PYTHON = sys.argv[1:4]
 MODULES = os.path.join(os.path.dirname(__file__), "modules")
 REAL_PYTHON = sys.executable
 SERVICE_START_SECONDS = 15
+services: list["subprocess.Popen[bytes]"] = []
 
 
 class OutOfTime(BaseException):
@@ -45,6 +46,7 @@ def start_service(service: dict[str, Any]) -> None:
     process = subprocess.Popen(
         [REAL_PYTHON, *service["arguments"]], env={**os.environ, "PYTHONPATH": f"{CASE}:{MODULES}"}
     )
+    services.append(process)
     deadline = time.monotonic() + SERVICE_START_SECONDS
     while process.poll() is None and time.monotonic() < deadline:
         with socket.socket() as probe:
@@ -114,8 +116,13 @@ def main() -> None:
     os.dup2(2, 1)
     sys.executable = DELIVERED_PYTHON
     sys.path.append(MODULES)
-    for line in requests:
-        print(answer(json.loads(line)), file=replies, flush=True)
+    try:
+        for line in requests:
+            print(answer(json.loads(line)), file=replies, flush=True)
+    finally:
+        # If the platform died while this sandbox was starting, nothing else would end them.
+        for service in services:
+            service.kill()
     # Without waiting for threads that the case left running.
     os._exit(0)
 
