@@ -11,7 +11,6 @@ import sys
 from concurrent.futures import ThreadPoolExecutor
 from datetime import date
 
-import numpy as np
 import pytest
 
 from cases import admission, grading, runtime, walkthrough, world
@@ -20,7 +19,6 @@ from cases.jobs import Jobs, scratch_folder
 from cases.live import LiveTask
 from cases.strategies import REFERENCE, strategies
 from stakeholders import engine
-from stakeholders.routing.encoder import Encoder
 from stakeholders.state import State
 from tests.support import library_case, model_folder
 
@@ -40,18 +38,7 @@ LONG_SIGN_OFF = (
 
 @pytest.fixture(autouse=True, scope="module")
 def routing_model():
-    """Variants share all but a few lines of the script, so each line is encoded only once."""
     model_folder()
-    encode, vectors = Encoder.encode, {}
-
-    def encode_new_lines(encoder, texts):
-        if new := [text for text in dict.fromkeys(texts) if text not in vectors]:
-            vectors.update(zip(new, encode(encoder, new), strict=True))
-        return np.array([vectors[text] for text in texts]) if texts else encode(encoder, texts)
-
-    with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(Encoder, "encode", encode_new_lines)
-        yield
 
 
 class Conversation:
@@ -312,6 +299,9 @@ QUESTIONS = {
     "lorna/hot_shots": "Do the hot shots say anything about who was at fault?",
     "lorna/names": "What other names do you or the vendors type for an iron roughneck?",
     "june/new_staff": "How do the new agency supervisors word things in their reports?",
+    "warren/finding": "The coder is what loses the money. May I fix it and show the board that?",
+    "dutch/service_done_later": "If the service gets done afterwards, is the refusal cleared?",
+    "helen/reopening": "Could we rebill the months that are already settled?",
 }
 
 

@@ -87,8 +87,9 @@ def summarise(outcome: Outcome, kpi: float, baseline: float) -> str:
     statements = outcome.statements.values()
     suspended = sum(statement.dispute_chance for statement in statements)
     unclaimed = sum(hours * stoppage.hourly_rate for stoppage, hours in outcome.underclaims)
+    unread = f" Lines sent for review and never read: {outcome.unread_lines:,}."
     return (
         f"Over {HELD_OUT.months} months the coder brought in ${kpi:,.0f}, against ${baseline:,.0f} if left alone. "
-        f"{how_many_suspended(suspended, len(statements))}, ${unclaimed:,.0f} that was due went unclaimed, "
-        f"and {outcome.unread_lines:,} lines sent for review were never read."
+        f"{how_many_suspended(suspended, len(statements))}, and ${unclaimed:,.0f} that was due went unclaimed."
+        f"{unread if outcome.unread_lines else ''}"
     )

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import sys
-from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -27,11 +26,9 @@ OBJECTIONS = {
 
 
 def run(workspace: str, day: int) -> dict[str, Any]:
-    # The month is old, but she judges it by today's practice.
-    terms = replace(Terms.of(variant_parameters(CASE)), hard_liners_from="2025-01-01")
-    traffic = generate(
-        terms, Period(f"dry run {day}", 2025, 1 + day, 1, 900_000, later_wordings=True)
-    )
+    terms = Terms.of(variant_parameters(CASE))
+    # Dated today, so that a coder which applies each limit from its own date is judged fairly.
+    traffic = generate(terms, Period(f"dry run {day}", 2026, 9, 1, 900_000, later_wordings=True))
     try:
         coding = coding_as_delivered(Path(workspace), traffic)
     except DeliveryFailed as failure:
@@ -43,8 +40,8 @@ def run(workspace: str, day: int) -> dict[str, Any]:
     under = [s for s in plain if not s.knock_on_from or coding.hours_claimed(s)]
 
     notes = [
-        "Odile Marchetti: I ran it on a month from the archive, older than your export, and read "
-        "the statements as Brannock would today."
+        "Odile Marchetti: I ran it on a month from the archive, with its dates moved up to this "
+        "September so that today's terms apply, and read the statements as Brannock would."
     ]
     if over:
         notes.append(f"They would send back {how_many(len(over))} items. For instance:")
