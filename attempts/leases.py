@@ -20,6 +20,10 @@ def in_seconds(seconds: float) -> datetime:
 @contextmanager
 def renewing(held: QuerySet[Any]) -> Iterator[None]:
     """Keep the ``due_at`` of ``held`` ahead of the clock."""
+    if connection.in_atomic_block:
+        # Nobody else can take the row meanwhile, and our own thread could only wait for it.
+        yield
+        return
     done = threading.Event()
 
     def renew() -> None:

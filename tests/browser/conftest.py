@@ -9,7 +9,7 @@ from tests.support import FERRY, model_folder
 expect.set_options(timeout=30_000)
 
 
-@pytest.fixture(scope="package")
+@pytest.fixture(scope="session")
 def site(tmp_path_factory):
     """One running server, with the bundled cases and the conformance case in its catalog."""
     model_folder()

@@ -5,7 +5,7 @@ from tests.support import FERRY
 from tests.visitor import Visitor
 
 
-@pytest.fixture(scope="package")
+@pytest.fixture(scope="session")
 def site(tmp_path_factory):
     """One running server, with the conformance case in its catalog."""
     with Installation(tmp_path_factory.mktemp("site"), SECRET_FOR_THE_TEST="hunter2") as running:

@@ -59,12 +59,12 @@ def test_a_hung_delivery_says_so(client, ada, settings):
 
 
 def test_a_platform_fault_is_never_a_score_and_can_be_graded_again(client, ada, monkeypatch):
-    def fail(delivery):
+    def fail(delivery, task):
         raise CaseCodeFailed("The case's grader failed.", "a held-out row")
 
     attempt = start_ferry(ada)
     with monkeypatch.context() as patch:
-        patch.setattr(grading, "_replay", fail)
+        patch.setattr(grading, "replay", fail)
         page = client.get(result(finish(attempt)))
     assert text_of(page, "score") is None
     assert "We could not grade this delivery" in words(page)

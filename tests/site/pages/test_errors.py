@@ -35,7 +35,7 @@ def test_a_fault_gets_the_500_page_without_its_details(monkeypatch):
     def fail():
         raise RuntimeError("a secret")
 
-    monkeypatch.setattr("fdegym_site.views.catalog.listed", fail)
+    monkeypatch.setattr("fdegym_site.views.catalog.catalog_for", fail)
     response = Client(raise_request_exception=False).get("/")
     assert response.status_code == 500
     assert "Something broke on our side" in words(response)
