@@ -117,7 +117,7 @@ def _take_bundled(path: Path) -> None:
 
 
 @transaction.atomic
-def publish(*, version: CaseVersion) -> None:
+def publish_as_admitted(*, version: CaseVersion) -> None:
     """List a version as fully admitted, on the caller's word and with no scan."""
     _raise_standing(version, Standing.FULL)
     lifecycle.make_current(version=version)

@@ -82,7 +82,8 @@ class Installation:
     def publish(self, case_folder):
         self.python(
             "from pathlib import Path; from cases import services; "
-            f"services.publish(version=services.import_folder(path=Path({str(case_folder)!r})))"
+            f"version = services.import_folder(path=Path({str(case_folder)!r})); "
+            "services.publish_as_admitted(version=version)"
         )
 
     @property

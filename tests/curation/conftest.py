@@ -23,5 +23,5 @@ def draft(curator, tmp_path):
 
 @pytest.fixture
 def published(draft):
-    services.publish(version=(version := draft()))
+    services.publish_as_admitted(version=(version := draft()))
     return version

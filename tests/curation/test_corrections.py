@@ -67,13 +67,15 @@ def test_a_purge_leaves_no_copy_anywhere_and_keeps_the_scores(
     changes = {"npcs.json": script, "build_world.py": f"{BUILDER}EXTRA = {name!r}"}
     changes["grader.py"] = GRADER.replace("The till agrees.", name)
     leaky = services.import_folder(path=(folder := write_case(tmp_path, changes)))
-    services.publish(version=leaky)
+    services.publish_as_admitted(version=leaky)
     ada = person()
     scored, still_open = start(leaky, ada), start(leaky, ada)
     ask(scored, "ada", "Who knows?")
     write(scored, "notes.txt", name)
     deliver(scored, 90)
-    services.publish(version=(clean := services.import_folder(path=write_case(tmp_path))))
+    services.publish_as_admitted(
+        version=(clean := services.import_folder(path=write_case(tmp_path)))
+    )
     other = deliver(start(clean, person("bob")), 90)
     archives = [leaky.archive, scored.delivery.archive]
 

@@ -167,7 +167,7 @@ def test_a_new_release_replaces_a_bundled_case_unless_a_curator_decided_otherwis
 
 
 def test_a_case_that_needs_a_model_is_unavailable_until_one_is_set_up(draft, settings):
-    services.publish(version=draft({"engagement.json": {"llm": True}}))
+    services.publish_as_admitted(version=draft({"engagement.json": {"llm": True}}))
     learner = signed_in(person())
     assert "Unavailable Its system calls a language model" in words(learner.get("/cases/"))
     learner.post("/cases/till/start/", {"task": 1, "level": "L3"})

@@ -167,7 +167,7 @@ def test_a_trial_day_warns_of_the_oven_and_of_a_broken_planner():
 @pytest.mark.django_db
 def test_a_resolved_attempt_is_on_no_leaderboard(client):
     version = services.import_folder(path=CASE.path)
-    services.publish(version=version)
+    services.publish_as_admitted(version=version)
     attempt = lifecycle.start_attempt(version=version, variant="base", level="L3", user=person())
     ask(attempt, "pip", f"{TILL_ROW}\n{WHY_GULLS}")
     conversation.wait(attempt=attempt, duration="1d", actor="learner")

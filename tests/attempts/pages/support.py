@@ -43,7 +43,7 @@ def listed_case(case_id="mill", **fields):
     listing = {"title": case_id.title(), "matcher": "regex", "levels": ["L0", "L3"]}
     listing |= {"variants": ["base", "secret_name"], "digest": uuid.uuid4().hex, **fields}
     version = CaseVersion.objects.create(case=Case.objects.get_or_create(id=case_id)[0], **listing)
-    services.publish(version=version)
+    services.publish_as_admitted(version=version)
     return version
 
 
@@ -67,7 +67,7 @@ def recorded(user, version, net, **fields):
 
 def start_ferry(user, variant="base", level="L3", folder=FERRY):
     version = services.import_folder(path=folder)
-    services.publish(version=version)
+    services.publish_as_admitted(version=version)
     return lifecycle.start_attempt(version=version, variant=variant, level=level, user=user)
 
 

@@ -12,7 +12,7 @@ START = "/cases/ferry_standby/start/"
 
 @pytest.fixture(autouse=True)
 def ferry(db):
-    services.publish(version=services.import_folder(path=FERRY))
+    services.publish_as_admitted(version=services.import_folder(path=FERRY))
 
 
 @pytest.mark.parametrize("level", ["L0", "L1", "L2", "L3"])
