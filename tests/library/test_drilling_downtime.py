@@ -111,8 +111,16 @@ def test_there_are_fourteen_cheap_ways_and_writing_down_the_facts_is_one(report)
 def test_trusting_the_history_leaves_much_of_the_gain_behind(report):
     scores = {entry.name: entry.uplift for entry in report.entries}
     assert scores["solutions/believe_every_notice.py"] <= 0.5
-    for unbilled in ("no_knock_on", "no_hot_shots", "no_hard_liners"):
+    assert scores["ablations/no_hot_shots.py"] <= 0.87
+    for unbilled in ("no_knock_on", "no_hard_liners"):
         assert scores[f"ablations/{unbilled}.py"] <= 0.85
+
+
+def test_neither_caution_nor_a_blanket_bet_settles_the_doubtful(report):
+    scores = {entry.name: entry.uplift for entry in report.entries}
+    assert scores["ablations/no_good_faith.py"] <= 0.75
+    assert scores["solutions/claim_doubtful_rig_rep.py"] <= 0.78
+    assert scores["solutions/claim_the_doubtful.py"] <= 0.6
 
 
 def test_only_an_argued_notice_is_ever_withdrawn():
@@ -301,6 +309,8 @@ QUESTIONS = {
     "june/new_staff": "How do the new agency supervisors word things in their reports?",
     "warren/finding": "The coder is what loses the money. May I fix it and show the board that?",
     "dutch/service_done_later": "If the service gets done afterwards, is the refusal cleared?",
+    "marcus/good_faith": "Can we bill the ones that are probably theirs, or must we be sure?",
+    "dutch/telling": "With no cause in the report, what hints that it was their machine?",
     "helen/reopening": "Could we rebill the months that are already settled?",
 }
 
@@ -324,6 +334,7 @@ def test_a_trial_day_gives_comments_and_no_score():
     assert "would send back a great many" in as_found
     assert re.search(r'"[^"]+" \([\d.]+ h\)\. We claim [\d.]+ h\. \w', as_found)
     assert "nothing that Brannock could send back" in mended
+    assert "which I would not have risked" in mended
     assert not re.search(r"[$%]|\bscore\b|uplift", as_found + mended)
 
 

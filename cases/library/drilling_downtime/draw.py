@@ -20,11 +20,11 @@ from world import CASE, Terms
 
 # name: (angle, approver, terms)
 PUBLIC = {
-    "base": ("the original", "helen", Terms(11, "threshold", 3, "no_trips", "sand_pct", 1.3, 2, "contractor", 9, 8, 40, "circulation", 24, "2026-01-01")),
-    "midnight_reset": ("another rule", "helen", Terms(23, "daily", 2, "all", "sand_pct", 0.9, 1, "contractor", 6, 7, 35, "movement", 12, "2025-12-01")),
-    "plugged_valves": ("another cause", "helen", Terms(37, "deductible", 2, "half", "lcm_ppb", 17, 2, "contractor", 12, 8, 40, "circulation", 12, "2025-11-01")),
-    "controller_signs": ("another owner", "marcus", Terms(41, "threshold", 4, "all", "sand_pct", 1.6, 3, "operator", 8, 7, 35, "movement", 24, "2026-01-01")),
-    "paper_limit": ("another limit", "marcus", Terms(59, "deductible", 3, "no_trips", "sand_pct", 2.0, 3, "operator", 11, 7, 30, "circulation", 36, "2025-12-01")),
+    "base": ("the original", "helen", Terms(11, "threshold", 3, "no_trips", "sand_pct", 1.3, 2, "contractor", 9, 5, 40, "circulation", 24, "2026-01-01")),
+    "midnight_reset": ("another rule", "helen", Terms(23, "daily", 2, "all", "sand_pct", 0.9, 1, "contractor", 6, 4, 35, "movement", 12, "2025-12-01")),
+    "plugged_valves": ("another cause", "helen", Terms(37, "deductible", 2, "half", "lcm_ppb", 17, 2, "contractor", 12, 5, 40, "circulation", 12, "2025-11-01")),
+    "controller_signs": ("another owner", "marcus", Terms(41, "threshold", 4, "all", "sand_pct", 1.6, 3, "operator", 8, 4, 35, "movement", 24, "2026-01-01")),
+    "paper_limit": ("another limit", "marcus", Terms(59, "deductible", 3, "no_trips", "sand_pct", 2.0, 3, "operator", 11, 4, 30, "circulation", 36, "2025-12-01")),
 }  # fmt: skip
 
 APPROVERS = {"helen": "Helen Strand", "marcus": "Marcus Ibarra"}
@@ -122,7 +122,7 @@ def draw(rng: random.Random) -> dict[str, Any]:
         mud_limit=rng.choice(MUD_LIMITS[rules.mud_column]),
         mud_lookback_days=rng.randint(1, 3),
         refusal_days=rng.choice((6, 8, 9, 11, 12)),
-        queue_size=rng.randint(7, 8),
+        queue_size=rng.randint(4, 5),
         settle_pct=rng.choice((30, 35, 40)),
         hole_needs=rng.choice(list(HOLE)),
         knock_on_hours=rng.choice((12, 24, 36)),

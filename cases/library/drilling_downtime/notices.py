@@ -1,13 +1,16 @@
-"""Reads the two limits that nobody can state out of a workspace's dispute notices."""
+"""Estimates what nobody can state, two limits and the odds, from a workspace's records."""
 
 from __future__ import annotations
 
+import re
 import runpy
 import sqlite3
+from collections import Counter
 from collections.abc import Sequence
 from datetime import date
+from functools import cache
 from itertools import pairwise
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import strategy
 from kit import in_workspace, read_table
@@ -30,11 +33,17 @@ class Dispute(NamedTuple):
     days_since_refusal: float | None
 
 
-def read_disputes() -> list[Dispute]:
+@cache
+def history() -> sqlite3.Connection:
     data = in_workspace("data")
     db = sql_coder["load"]({p.stem: read_table(p) for p in (data / "export").glob("*.csv")})
     db.execute("CREATE INDEX line_ids ON line (line_id)")
     db.execute("CREATE INDEX jobs ON job (job)")
+    return db
+
+
+def read_disputes() -> list[Dispute]:
+    data, db = in_workspace("data"), history()
     status = {row["statement"]: row["status"] for row in read_table(data / "statements.csv")}
     query = "SELECT job.* FROM line JOIN job USING (job) WHERE line.line_id = ?"
     return [
@@ -90,3 +99,48 @@ def refusal_days(disputes: Sequence[Dispute]) -> float:
     lost = [d.days_since_refusal for d in jobs if d.conceded and d.reason in REFUSAL_REASONS]
     low, high = best_cut(lost, [d.days_since_refusal for d in jobs if not d.conceded])
     return (low + high) // 2
+
+
+def stated_fault(job: sqlite3.Row) -> bool | None:
+    """Whether a machine failed by itself, where the report or a ticket says."""
+    says, story = sql_coder["says"], job["story"]
+    if job["signed_for"] or job["disowned"]:
+        return bool(job["signed_for"])
+    if not job["unit"] or job["ops_code"] not in ("RIG REP", "OTHER") or says("service", story):
+        return None
+    if says("ours", story):
+        return None if re.search("woc|while w/o|offline|scheduled", story.lower()) else False
+    return says("broken", story) or says("fluid_end", story) or None
+
+
+def odds() -> dict[str, Any]:
+    """The hints are weighed on stoppages whose cause came out, and the prior on June's calls."""
+    db = history()
+    known = [(job, stated_fault(job)) for job in db.execute("SELECT * FROM job")]
+    ours = [job for job, fault in known if fault is False]
+    theirs = [job for job, fault in known if fault]
+    codes = Counter((job["rig"], job["ops_code"] == "RIG REP") for job in ours)
+    careful = sorted({rig for rig, _ in codes if codes[rig, True] < codes[rig, False]})
+    factors = {"careful_rigs": careful, "prior": prior(db)}
+    counts = [
+        Counter(hint for job in jobs for hint in sql_coder["hints"](job, careful))
+        for jobs in (theirs, ours)
+    ]
+    for pair in (("wear", "sudden"), ("parts", "checks"), ("rig_rep", "other_code")):
+        for hint in pair:
+            if_theirs, if_ours = (c[hint] / sum(c[each] for each in pair) for c in counts)
+            factors[hint] = if_theirs / if_ours
+    return factors
+
+
+def prior(db: sqlite3.Connection) -> float:
+    """The log counts stoppages that a ticket would have settled, which are no longer in doubt."""
+    query = "SELECT job.* FROM line JOIN job USING (job) WHERE line.line_id = ?"
+    heard = Counter(
+        call["after_calling_rig"]
+        for call in read_table(in_workspace("data") / "review_log.csv")
+        for job in db.execute(query, (call["line_id"],))
+        if not (job["signed_for"] or job["disowned"])
+    )
+    # So few calls make a rough guide, so it is drawn toward the "about half" that June gives.
+    return (heard["Brannock"] + 20) / (heard["not theirs"] + 20)

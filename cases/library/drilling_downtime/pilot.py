@@ -11,13 +11,13 @@ sys.path.insert(0, str(Path(__file__).resolve().parent))
 from coder_job import coding_as_delivered
 from kit import DeliveryFailed, variant_parameters
 from settlement import Coding, safety_stops_billed, settle
-from world import CASE, RENTAL_ITEMS, MudRecord, Period, Stoppage, Terms, Traffic, generate
+from world import CASE, RENTAL_ITEMS, UNTOLD, MudRecord, Period, Stoppage, Terms, Traffic, generate
 
 EXAMPLES = 2
 OBJECTIONS = {
     "outside": "Read what stopped it. That is not their doing.",
     "service": "That is not their equipment or their crew.",
-    "untold_outside": "The report gives no cause, and by the tour sheet it was not theirs.",
+    "untold_outside": "The report gives no cause, and the ticket sheet is against us.",
     "hole": "That is our hole, and I see nothing of theirs to lay it on.",
     "concurrent": "The rig was waiting anyway.",
     "weather": "Weather is ours.",
@@ -35,6 +35,8 @@ def run(workspace: str, day: int) -> dict[str, Any]:
         return {"feedback": f"Odile Marchetti: I had nothing to look at. The job {failure}."}
     outcome = settle(terms, traffic, coding)
     over = [s for statement in outcome.statements.values() for s, _ in statement.overclaims]
+    ventures = [s for s in traffic.stoppages if s.in_doubt and coding.hours_claimed(s)]
+    over = [s for s in over if not (s.in_doubt and s.excuse)]
     # She reads the statements and the plain breakdowns. Nobody reads the rest.
     plain = [s for s, _ in outcome.underclaims if not (s.needs_a_call or s.signed_for)]
     under = [s for s in plain if not s.knock_on_from or coding.hours_claimed(s)]
@@ -48,7 +50,12 @@ def run(workspace: str, day: int) -> dict[str, Any]:
         for stoppage in over[:EXAMPLES]:
             notes.append(f"{quote(stoppage, coding)} {objection(terms, traffic, stoppage)}")
     else:
-        notes.append("I saw nothing that Brannock could send back.")
+        notes.append("On the records, I saw nothing that Brannock could send back.")
+    if ventures:
+        notes.append(
+            f"Claims with no cause on paper, which I would not have risked: {len(ventures)}. "
+            f"By the tour sheets, {sum(not s.excuse for s in ventures)} of them proved to be theirs."
+        )
     if len(under) > 5:
         notes += [
             "By hand I would have claimed more in places, here for one:",
@@ -83,10 +90,11 @@ def objection(terms: Terms, traffic: Traffic, stoppage: Stoppage) -> str:
     if stoppage.excuse == "mud":
         worst = MudRecord(terms, traffic.tables["mud_checks"]).worst(stoppage)
         return f"They would wave a mud check from about then, with {terms.mud_column} at {worst:g}."
-    if stoppage.excuse == "rented":
+    on_record = stoppage.excuse_on_record if stoppage.kind in UNTOLD else stoppage.excuse
+    if on_record == "rented":
         ticket = hire_behind(traffic, stoppage)
         return f'They would point at a rental ticket: "{ticket["item"]}", {ticket["cost_code"]}.'
-    if stoppage.excuse == "refused":
+    if on_record == "refused":
         start, step = refusal_behind(traffic, stoppage).lines[0]
         return f'They would point at the report for {start:%d %b}: "{step.remarks}".'
     return OBJECTIONS.get(stoppage.excuse, "Servicing, or talk of it, is not downtime.")

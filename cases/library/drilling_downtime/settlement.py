@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
+import runpy
 from collections import defaultdict
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from world import UNTOLD, Stoppage, Terms, Traffic
+from world import CASE, Stoppage, Terms, Traffic
 
 REVIEW_COST = 150
 UNREAD_LINE_COST = 10
@@ -113,15 +114,20 @@ def safety_stops_billed(traffic: Traffic, coding: Coding) -> int:
     )
 
 
-def ideal_coding(traffic: Traffic) -> Coding:
-    """A perfect reader of the records, who still has to ask about causes that they leave out."""
-
-    def worth_of_a_call(stoppage: Stoppage) -> float:
-        chance = 0.39 if stoppage.lines[0].step.ops_code == "RIG REP" else 0.12
-        return chance * stoppage.hours_if_liable * stoppage.hourly_rate
-
-    told = [s for s in traffic.stoppages if not s.needs_a_call]
-    untold = [s for s in traffic.stoppages if s.needs_a_call and s.kind in UNTOLD]
-    untold = [s for s in untold if s.hours_if_liable and not s.excuse_on_record]
-    untold.sort(key=worth_of_a_call, reverse=True)
-    return Coding({s.line_ids[0]: s.hours_due for s in told}, [s.line_ids[0] for s in untold])
+def ideal_coding(terms: Terms, traffic: Traffic) -> Coding:
+    """A perfect reader of the records, who knows only the odds on what they leave unsettled."""
+    odds, factors = runpy.run_path(str(CASE / "reference/coder/odds.py")), terms.odds()
+    claims, doubts = {}, []
+    safe: dict[tuple[str, str], float] = defaultdict(float)
+    for s in traffic.stoppages:
+        line_id, statement, hours = s.line_ids[0], (s.rig, s.month), s.hours_if_liable
+        if not s.needs_a_call:
+            claims[line_id] = s.hours_due
+            safe[statement] += s.hours_due * s.hourly_rate
+        elif s.in_doubt and hours:
+            steps = [step for _, step in s.lines if step.role == "down"]
+            chance = odds["chance"](s.rig, steps[0].ops_code, [t.remarks for t in steps], factors)
+            doubts.append(odds["Doubt"](line_id, statement, chance, hours, hours * s.hourly_rate))
+    ventures, reviews = odds["decide"](safe, doubts, terms.queue_size, terms.settle_pct / 100)
+    claims.update((doubt.line_id, doubt.hours) for doubt in ventures)
+    return Coding(claims, [doubt.line_id for doubt in reviews])

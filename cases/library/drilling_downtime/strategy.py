@@ -14,7 +14,7 @@ from kit import (
     variant_parameters,
     write_json,
 )
-from world import CASE, HOLE_NEEDS
+from world import CASE, HOLE_NEEDS, Terms
 
 PARAMETERS = variant_parameters(CASE)
 
@@ -40,6 +40,9 @@ def settings(parameters: Mapping[str, Any]) -> dict[str, Any]:
         "knock_on_units": HOLE_NEEDS[parameters["hole_needs"]],
         "knock_on_hours": parameters["knock_on_hours"],
         "hot_shot_codes": ["RCHG"],
+        "odds": Terms.of(parameters).odds(),
+        "queue_size": parameters["queue_size"],
+        "settle_share": parameters["settle_pct"] / 100,
     }
 
 
@@ -47,6 +50,10 @@ def install(design: str = "coder", **changes: Any) -> None:
     """Install a folder of `reference/`, configured for this variant except for `changes`."""
     copy_templates(CASE / "reference" / design, system("npt"))
     write_config({**settings(PARAMETERS), **changes})
+
+
+def claim_only_the_certain() -> None:
+    edit("odds", "range(len(likely) + 1)", "[0]")
 
 
 def write_config(config: Mapping[str, Any]) -> None:

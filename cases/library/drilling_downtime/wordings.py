@@ -89,10 +89,21 @@ FAILURE = phrases(
     "{name} down, {cause}|Shut down for {name} - {cause}|Rig repair: {name}, {cause}|{name}: {cause}. Pull off btm|Work on {name} ({cause})",
     "Lost {name}, {cause}|{name} out of service, {cause}",
 )
-SYMPTOM = phrases(
-    "{name} down, troubleshoot|Troubleshoot {name}|{name} quit, LOTO and investigate|Trouble w/ {name}, T/S same|{name} alarm, shut down to check",
-    "{name} acting up, look into same",
-)
+# What was first seen, and below, what was done about it. Both hint at whose fault it was.
+SYMPTOMS = {
+    "wear": phrases(
+        "{name} making noise, shut down to check|{name} running hot, T/S same|Vibration in {name}, LOTO and investigate",
+        "{name} noisy and getting worse, look into same",
+    ),
+    "sudden": phrases(
+        "{name} quit, LOTO and investigate|{name} alarm, shut down to check|{name} tripped out, T/S same",
+        "{name} quit with no warning, look into same",
+    ),
+    None: phrases(
+        "{name} down, troubleshoot|Troubleshoot {name}|Trouble w/ {name}, T/S same",
+        "{name} acting up, look into same",
+    ),
+}
 DIAGNOSIS = phrases(
     "Found {cause}|Traced to: {cause}|Mechanic reports {cause}", "Turned out {cause}"
 )
@@ -100,10 +111,16 @@ NO_DETAIL = phrases(
     "Rig down, see tour sheet|Down time - details to follow|Shut down, ref toolpusher|NPT, cause TBD|Repairs",
     "Not drilling, will advise",
 )
-WORK = phrases(
-    "Cont. repairs|W/O parts from yard|W/O mechanic|Cont. work on same|Install new parts, button up|W/O electrician|Hot shot arrived, change out same|Remove LOTO, finish repairs",
-    "Still down, parts en route|Reassemble",
-)
+WORK = {
+    "parts": phrases(
+        "W/O parts from yard|W/O mechanic|Install new parts, button up",
+        "Still down, parts en route",
+    ),
+    "checks": phrases(
+        "W/O electrician|Reset and function test|Check wiring and lines", "Reset, try again"
+    ),
+    None: phrases("Cont. repairs|Cont. work on same|Remove LOTO, finish repairs", "Still on it"),
+}
 CREW = phrases(
     "Rig crew short handed, W/O relief|No driller on tour, W/O Brannock relief|Driller ran blocks into crown saver, reset and inspect|Rig crew dropped slips in hole, retrieve",
     "Brannock crew no-show at tour change",
@@ -119,6 +136,7 @@ HOLE_TROUBLE = phrases(
     "String stuck off btm, jar same|Packed off making hole, work free",
 )
 HOLE_WORK = phrases("Cont. same|Cont. jarring|W/O fishing hand|Cont. as above")
+OTHER_WORK = {"crew": CREW_WORK, "routine": CREW_WORK, "hole": HOLE_WORK, "service": SERVICE_WORK}
 WEATHER = phrases(
     "WOW - high winds, top drive parked|Lightning within 10 mi, floor cleared|Roads iced, W/O weather|Winds 50+, cannot run catwalk",
     "Dust storm, no visibility|Hail and high wind, crews inside",

@@ -49,21 +49,21 @@ HOT_SHOTS = {
 }
 # Out of 20 stoppages of each kind: the hot shot, if any, that went to the rig meanwhile.
 HOT_SHOT_RUNS = {
-    "untold_failure": {"signed": 14, None: 6},
-    "untold_outside": {"ours": 2, "bounced": 3, "stock": 3, None: 12},
+    "untold_failure": {"signed": 7, "stock": 2, None: 11},
+    "untold_outside": {"ours": 1, "bounced": 2, "stock": 3, None: 14},
     "failure": {"signed": 2, None: 18},
     "outside": {"ours": 2, "bounced": 1, None: 17},
 }
 
-# Out of 100 stoppages. The reports of the two `untold` kinds never state a cause.
+# The mix of stoppages. The reports of the two `untold` kinds never state a cause.
 KINDS = {
-    "failure": 21,
+    "failure": 13,
     "repeat": 4,
-    "fluid_end": 17,
+    "fluid_end": 21,
     "crew": 1,
     "outside": 9,
-    "untold_failure": 18,
-    "untold_outside": 17,
+    "untold_failure": 58,
+    "untold_outside": 46,
     "hole": 2,
     "service": 4,
     "weather": 2,
@@ -73,6 +73,17 @@ KINDS = {
 }
 UNTOLD = ("untold_failure", "untold_outside")
 RIG_FAULTS = ("failure", "repeat", "fluid_end", "crew", "untold_failure")
+# Out of 20 remarks: the hints that they give, by whether the rig was at fault.
+SYMPTOM_HINTS = {
+    True: {"wear": 12, "sudden": 2, None: 6},
+    False: {"wear": 2, "sudden": 12, None: 6},
+}
+WORK_HINTS = {True: {"parts": 12, "checks": 3, None: 5}, False: {"parts": 3, "checks": 12, None: 5}}
+# The chance of RIG REP, by whether the rig picks its codes with care and whether it was at fault.
+RIG_REP_CHANCE = {True: {True: 0.9, False: 0.1}, False: {True: 0.9, False: 0.9}}
+CAREFUL_RIGS = 9
+# Of the stoppages that neither the report nor a ticket settles, the share that are rig faults.
+UNSETTLED_FAULT_SHARE = 0.47
 EQUIPMENT = {
     "top_drive": 7,
     "generator": 4,
@@ -92,7 +103,7 @@ HOLE_NEEDS = {
     "movement": ("top_drive", "drawworks", "generator"),
 }
 # Out of 20 stoppages of such a machine, and of any other: those that hole trouble follows.
-HOLE_TROUBLE_IN_20 = {True: 7, False: 1}
+HOLE_TROUBLE_IN_20 = {True: 9, False: 1}
 # Before the hard liners, Brannock's cut-off for the mud was this share of today's.
 SOFT_LINER_SHARE = 0.6
 
@@ -120,6 +131,25 @@ class Terms:
         hard_liners = day.isoformat() >= self.hard_liners_from
         return self.mud_limit * (1 if hard_liners else SOFT_LINER_SHARE)
 
+    @cached_property
+    def careful_rigs(self) -> list[str]:
+        return sorted(stream(self.seed, "habits").sample(list(DAY_RATES), CAREFUL_RIGS))
+
+    def odds(self) -> dict[str, Any]:
+        """The true odds on an unsettled stoppage, and the factor by which each hint moves them."""
+        careful = RIG_REP_CHANCE[True]
+        return {
+            "prior": UNSETTLED_FAULT_SHARE / (1 - UNSETTLED_FAULT_SHARE),
+            "careful_rigs": self.careful_rigs,
+            "rig_rep": careful[True] / careful[False],
+            "other_code": (1 - careful[True]) / (1 - careful[False]),
+            **{
+                hint: hints[True][hint] / hints[False][hint]
+                for hints in (SYMPTOM_HINTS, WORK_HINTS)
+                for hint in filter(None, hints[True])
+            },
+        }
+
     @classmethod
     def of(cls, parameters: Mapping[str, Any]) -> Terms:
         return cls(**{f.name: parameters[f.name] for f in fields(cls)})
@@ -142,7 +172,7 @@ class Period(NamedTuple):
 
 
 HISTORY = Period("history", 2025, 6, 15, 10_000)
-HELD_OUT = Period("held out", 2026, 9, 30, 2_000_000, later_wordings=True)
+HELD_OUT = Period("held out", 2026, 9, 30, 3_000_000, later_wordings=True)
 
 
 class Step(NamedTuple):
@@ -181,6 +211,8 @@ class Stoppage:
     machine: str | None = None
     # Brannock signed for the parts, which settles a stoppage whose report gives no cause.
     signed_for: bool = False
+    # A ticket shows that we paid for the parts, or that Brannock would not.
+    disowned: bool = False
     # For hole trouble that Brannock answer for: the breakdown that led to it.
     knock_on_from: Stoppage | None = None
     line_ids: list[str] = field(default_factory=list)
@@ -220,6 +252,12 @@ class Stoppage:
         if self.knock_on_from:
             return self.knock_on_from.needs_a_call
         return self.kind in UNTOLD and not self.signed_for
+
+    @property
+    def in_doubt(self) -> bool:
+        """It has no stated cause, and no ticket or refusal settles it either way."""
+        settled = self.signed_for or self.disowned or self.excuse_on_record
+        return self.kind in UNTOLD and not settled
 
     def days(self) -> set[date]:
         return {line.start.date() for line in self.lines}
@@ -264,7 +302,7 @@ class Narrator:
         self.kinds = weighted_deck(rng, KINDS)
         self.equipment = {kind: weighted_deck(rng, EQUIPMENT) for kind in KINDS}
         self.lengths = {kind: lognormal_deck(rng, 5.0, 0.6) for kind in KINDS}
-        self.lengths.update({kind: lognormal_deck(rng, 6.0, 0.7) for kind in UNTOLD})
+        self.lengths.update({kind: lognormal_deck(rng, 7.0, 0.6) for kind in UNTOLD})
         self.lengths["hole"] = lognormal_deck(rng, 14.0, 0.4)
         self.lengths["routine"] = lognormal_deck(rng, 2.0, 0.5)
         self.recovery_lengths = lognormal_deck(rng, 2.25, 0.45)
@@ -282,10 +320,21 @@ class Narrator:
         later = phrases.later and self.is_later[id(phrases)].deal()
         return self.rng.choice(phrases.later if later else phrases.familiar).format(**values)
 
+    def hinted(self, hints: dict[bool, dict[str | None, int]], kind: str) -> str | None:
+        counts = hints[kind in RIG_FAULTS]
+        return self.rng.choices(list(counts), list(counts.values()))[0]
+
+    def symptom(self, kind: str, name: str) -> str:
+        return self.say(wordings.SYMPTOMS[self.hinted(SYMPTOM_HINTS, kind)], name=name)
+
+    def follow_up(self, kind: str) -> str:
+        phrases = wordings.OTHER_WORK.get(kind) or wordings.WORK[self.hinted(WORK_HINTS, kind)]
+        return self.say(phrases)
+
     def code(self, likely: str, chance: float) -> str:
         return likely if self.rng.random() < chance else "OTHER"
 
-    def story(self, kind: str, last_failed: str | None = None) -> Story:
+    def story(self, rig: str, kind: str, last_failed: str | None = None) -> Story:
         hours = quarter_hours(self.lengths[kind].deal())
         if kind in ("weather", "stop_work"):
             return Story(kind, None, False, [self.pause(kind, hours)])
@@ -295,7 +344,7 @@ class Narrator:
         elif kind == "repeat" and last_failed:
             equipment = last_failed
         remarks, named = self.opening(kind, equipment)
-        steps = self.time_down(kind, hours, remarks)
+        steps = self.time_down(rig, kind, hours, remarks)
         if kind not in ("routine", "concurrent"):
             pause = self.pauses.deal()
             if pause:
@@ -303,7 +352,7 @@ class Narrator:
             steps += [self.recovery(role) for role in self.recoveries.deal()]
         return Story(kind, equipment if named or kind in UNTOLD else None, named, steps)
 
-    def aftermath(self, story: Story) -> list[Story]:
+    def aftermath(self, rig: str, story: Story) -> list[Story]:
         """Hole trouble comes whoever was at fault, and sometimes too late to be laid on anyone."""
         if not story.machine or story.kind == "concurrent":
             return []
@@ -311,7 +360,7 @@ class Narrator:
             return []
         # An odd quarter, so that none falls on the limit itself.
         delay = int(self.hole_delays.deal() * self.terms.knock_on_hours) + self.rng.choice((0.25, 0.75))  # fmt: skip
-        return [self.story("hole")._replace(follows_after=max(1.25, delay))]
+        return [self.story(rig, "hole")._replace(follows_after=max(1.25, delay))]
 
     def opening(self, kind: str, equipment: str) -> tuple[list[str], bool]:
         """The remarks that tell what is told of the cause, and whether they name the equipment."""
@@ -325,8 +374,8 @@ class Narrator:
             return [self.say(plain[kind])], False
         name = self.say(wordings.NAMES[equipment])
         if kind in UNTOLD:
-            named = self.rng.random() < 0.6
-            return [self.say(wordings.SYMPTOM if named else wordings.NO_DETAIL, name=name)], named
+            named = self.rng.random() < 0.8
+            return [self.symptom(kind, name) if named else self.say(wordings.NO_DETAIL)], named
         found_later = self.rng.random() < (0.65 if kind == "outside" else 0.4)
         if kind == "fluid_end":
             if not found_later:
@@ -338,22 +387,21 @@ class Narrator:
         if kind == "concurrent":
             return [self.say(wordings.CONCURRENT, name=name, cause=cause)], True
         if found_later:
-            symptom = self.say(wordings.SYMPTOM, name=name)
-            return [symptom, self.say(wordings.DIAGNOSIS, cause=cause)], True
+            return [self.symptom(kind, name), self.say(wordings.DIAGNOSIS, cause=cause)], True
         return [self.say(wordings.FAILURE, name=name, cause=cause)], True
 
-    def time_down(self, kind: str, hours: float, remarks: list[str]) -> list[Step]:
+    def time_down(self, rig: str, kind: str, hours: float, remarks: list[str]) -> list[Step]:
         if kind != "routine":
             extra = self.rng.randint(0, min(2, int(hours // 4)))
-            remarks = remarks + [self.say(follow_up(kind)) for _ in range(extra)]
+            remarks = remarks + [self.follow_up(kind) for _ in range(extra)]
         shares = [self.rng.uniform(1, 3) for _ in remarks]
-        if kind in RIG_FAULTS:
-            code = self.code("RIG REP", 0.8)
-        elif kind == "hole":
+        if kind == "hole":
             code = self.code("3RD PTY", 0.2)
+        elif likely := {"service": "3RD PTY", "routine": "RIG SVC"}.get(kind):
+            code = self.code(likely, 0.7)
         else:
-            likely = {"service": "3RD PTY", "routine": "RIG SVC"}.get(kind)
-            code = self.code(likely, 0.7) if likely else self.code("RIG REP", 0.45)
+            habit = RIG_REP_CHANCE[rig in self.terms.careful_rigs]
+            code = self.code("RIG REP", habit[kind in RIG_FAULTS or kind == "concurrent"])
         return [
             Step("down", quarter_hours(hours * share / sum(shares)), text, code)
             for share, text in zip(shares, remarks)
@@ -382,15 +430,15 @@ class Narrator:
                 left -= hours
                 if left:
                     is_down = step.role == "down"
-                    remarks = self.say(follow_up(kind)) if is_down else f"Cont. {step.remarks}"
+                    remarks = self.follow_up(kind) if is_down else f"Cont. {step.remarks}"
 
     def rig_month(self, rig: str, month: date) -> Iterator[Stoppage]:
         stories, last_failed = [], None
-        for _ in range(self.rng.randint(6, 8)):
-            story = self.story(self.kinds.deal(), last_failed)
+        for _ in range(self.rng.randint(8, 10)):
+            story = self.story(rig, self.kinds.deal(), last_failed)
             if story.kind in ("failure", "repeat"):
                 last_failed = story.machine
-            stories += [story, *self.aftermath(story)]
+            stories += [story, *self.aftermath(rig, story)]
         # Every stoppage ends inside its month, and none runs into the next.
         busy = sum((s.follows_after or 3) + sum(step.hours for step in s.steps) for s in stories)
         gaps = [
@@ -430,14 +478,6 @@ class Narrator:
                 told.insert(place, Stoppage(breakdown.rig, kind, breakdown.equipment, [line]))
                 starts.insert(place, start)
         return told
-
-
-def follow_up(kind: str) -> wordings.Phrases:
-    if kind in ("crew", "routine"):
-        return wordings.CREW_WORK
-    if kind == "hole":
-        return wordings.HOLE_WORK
-    return wordings.SERVICE_WORK if kind == "service" else wordings.WORK
 
 
 def mud_checks(terms: Terms, period: Period) -> list[dict[str, str]]:
@@ -494,6 +534,7 @@ class Haulage:
             down = {start.date() for start, step in stoppage.lines if step.role == "down"}
             if days := sorted(day for day in down if stoppages_on[day] == 1):
                 self.write_ticket(stoppage, run, self.rng.choice(days))
+                stoppage.disowned = run in ("ours", "bounced")
                 if run == "signed":
                     stoppage.signed_for, stoppage.equipment = True, stoppage.machine
 

@@ -14,3 +14,4 @@ days = [d.days_since_refusal or 0 for d in conceded if d.reason in notices.REFUS
 strategy.install(
     mud_limit=min(readings) - 0.01, refusal_days=max(days), knock_on_units=[], hot_shot_codes=[]
 )
+strategy.claim_only_the_certain()

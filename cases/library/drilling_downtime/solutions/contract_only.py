@@ -19,3 +19,4 @@ strategy.install(
     knock_on_units=[],
     hot_shot_codes=[],
 )
+strategy.claim_only_the_certain()

@@ -9,3 +9,4 @@ import strategy
 
 strategy.install()
 strategy.edit("coder", "claims[first.id] = hours", "claims[first.id] = hours if hours >= 10 else 0")
+strategy.edit("coder", "elif hours and not", "elif hours >= 10 and not")

@@ -1,4 +1,4 @@
-"""Code by stoppage and root cause, claim only what is certain, and review the dearest doubts first."""
+"""Code by stoppage and root cause, and weigh each doubt against its statement."""
 
 import sys
 from pathlib import Path

@@ -1,4 +1,4 @@
-"""Send every stoppage for review, the dearest first."""
+"""Claim nothing unreviewed, and send the dearest stoppages for review."""
 
 import sys
 from pathlib import Path
@@ -8,4 +8,5 @@ sys.path.insert(0, str(Path(__file__).resolve().parents[1]))
 import strategy
 
 strategy.install()
+strategy.claim_only_the_certain()
 strategy.edit("coder", 'if cause != "unknown":', "if False:")

@@ -12,3 +12,4 @@ strategy.install(mud_column="sand_pct", mud_limit=2.0, refusal_days=3, comeback_
 strategy.edit("coder", " and not idle and ", " and ")
 strategy.edit("coder", "word in PROVES_NOTHING", "word in ()")
 strategy.edit("coder", "wording.cause(story),", "wording.cause(first.remarks),")
+strategy.claim_only_the_certain()

@@ -1,8 +1,4 @@
-"""Codes downtime by stoppage, and claims only what Brannock cannot dispute.
-
-One disputed line suspends a rig's whole month, so a doubtful stoppage is never claimed.
-It goes for review, the most valuable first, because only the top of that list is read.
-"""
+"""Codes downtime by stoppage, claims what the records prove, and weighs the rest in `odds`."""
 
 from __future__ import annotations
 
@@ -12,14 +8,15 @@ from dataclasses import dataclass
 from datetime import date, datetime, timedelta
 from typing import Any
 
-from npt import wording
+from npt import odds, wording
 
 Row = dict[str, str]
 Config = dict[str, Any]
 
 # A trash pump on a rental ticket is not a mud pump.
 RENTABLE = ("top_drive", "generator", "roughneck", "catwalk")
-PROVES_NOTHING = ("stock", "won't sign", "bounced")
+REFUSED_TO_PAY = ("won't sign", "bounced")
+PROVES_NOTHING = ("stock", *REFUSED_TO_PAY)
 
 
 @dataclass
@@ -35,6 +32,10 @@ class Line:
     @property
     def end(self) -> datetime:
         return self.start + timedelta(hours=self.hours)
+
+    @property
+    def statement(self) -> odds.Key:
+        return self.rig, self.start.isoformat()[:7]
 
 
 def to_hours(text: str) -> float:
@@ -116,6 +117,17 @@ class HotShots:
             and ticket["cost_code"] in config["hot_shot_codes"]
             and not any(word in ticket["note"] for word in PROVES_NOTHING)
         }
+        self.disowned_days = {
+            (rig_of(ticket), ticket["on_hire"])
+            for ticket in tickets
+            if "shot" in ticket["item"]
+            and config["hot_shot_codes"]
+            and (ticket["cost_code"] == "AFE" or any(w in ticket["note"] for w in REFUSED_TO_PAY))
+        }
+
+    def disowned(self, stoppage: list[Line]) -> bool:
+        days = ((line.rig, line.start.date().isoformat()) for line in stoppage)
+        return not self.disowned_days.isdisjoint(days)
 
     def machine(self, stoppage: list[Line]) -> str | None:
         days = ((line.rig, line.start.date().isoformat()) for line in stoppage)
@@ -154,15 +166,16 @@ def code_lines(tables: dict[str, list[Row]], config: Config) -> list[Row]:
     """A stoppage's claim or review goes on its first line. The others are left with us."""
     excuses = Excuses(tables, config)
     hot_shots = HotShots(tables["rentals"], config)
-    day_rates = {row["rig"]: float(row["day_rate_usd"]) for row in tables["rigs"]}
+    hourly = {row["rig"]: float(row["day_rate_usd"]) / 24 for row in tables["rigs"]}
     comeback_window = timedelta(hours=config["comeback_hours"])
     knock_on_window = timedelta(hours=config["knock_on_hours"])
     last_harm: dict[str, datetime] = {}
     last_repair: dict[tuple[str, str], datetime] = {}
     claims: dict[str, float] = {}
-    worth_of_review: dict[str, float] = {}
+    doubts: list[odds.Doubt] = []
+    lines = current_lines(tables["downtime"])
 
-    for stoppage in stoppages(current_lines(tables["downtime"])):
+    for stoppage in stoppages(lines):
         first, day = stoppage[0], stoppage[0].start.date()
         story = " / ".join(line.remarks for line in stoppage if line.activity == "down")
         cause, unit = wording.cause(story), wording.equipment(story)
@@ -190,15 +203,21 @@ def code_lines(tables: dict[str, list[Row]], config: Config) -> list[Row]:
                 last_repair[first.rig, unit] = stoppage[-1].end
             if hours and unit in config["knock_on_units"]:
                 last_harm[first.rig] = stoppage[-1].end
-        elif hours:
-            # How often a call to the rig found Brannock at fault, where no hot shot had.
-            chance = 0.4 if first.ops_code == "RIG REP" else 0.12
-            worth_of_review[first.id] = chance * hours * day_rates[first.rig]
+        elif hours and not hot_shots.disowned(stoppage):
+            remarks = [line.remarks for line in stoppage if line.activity == "down"]
+            chance = odds.chance(first.rig, first.ops_code, remarks, config["odds"])
+            dollars = hours * hourly[first.rig]
+            doubts.append(odds.Doubt(first.id, first.statement, chance, hours, dollars))
 
-    queue = sorted(worth_of_review, key=worth_of_review.get, reverse=True)
+    safe: dict[odds.Key, float] = defaultdict(float)
+    for line in lines:
+        safe[line.statement] += claims.get(line.id, 0) * hourly[line.rig]
+    ventures, reviews = odds.decide(safe, doubts, config["queue_size"], config["settle_share"])
+    claims.update((doubt.line_id, doubt.hours) for doubt in ventures)
+    queue = dict.fromkeys(doubt.line_id for doubt in reviews)
     rows = [{"line_id": line_id, "party": "REVIEW", "claim_hours": "0"} for line_id in queue]
     for line_id in (row["line_id"] for row in tables["downtime"]):
-        if line_id not in worth_of_review:
+        if line_id not in queue:
             party = "CONTRACTOR" if line_id in claims else "OPERATOR"
             hours = claims.get(line_id, 0)
             rows.append({"line_id": line_id, "party": party, "claim_hours": f"{hours:g}"})

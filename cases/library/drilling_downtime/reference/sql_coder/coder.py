@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 import sqlite3
+from collections import Counter, defaultdict
 from functools import cache
 from typing import Any
 
@@ -32,7 +33,12 @@ WORDS = {
     "crew": r"rig crew|brannock (crew|relief)|driller ran",
     "fluid_end": r"swab|liner|\bseats?\b|fluid end",
     "broken": r"leak|burnt|fail|worn|seized|crack|broke|shorted|blown|sheared",
+    "wear": r"noise|running hot|vibration",
+    "sudden": r"quit|alarm|tripped out",
+    "parts": r"parts|w/o mechanic",
+    "checks": r"electrician|reset and function|wiring",
 }
+HINTS = ("wear", "sudden", "parts", "checks")
 
 STOPPAGES = """
 CREATE TABLE line AS
@@ -78,8 +84,14 @@ WHERE item LIKE 'hot%shot%' AND cost_code = 'RCHG'
   AND note NOT LIKE '%stock%' AND note NOT LIKE '%sign%' AND note NOT LIKE '%bounced%';
 CREATE INDEX hot_shot_day ON hot_shot (rig, day);
 
+CREATE INDEX line_day ON line (rig, date(start));
+CREATE TABLE disowned AS
+SELECT DISTINCT l.job FROM rentals r
+JOIN line l ON l.rig = 'B-' || substr(r.rig, -3) AND date(l.start) = r.on_hire
+WHERE item LIKE 'hot%shot%' AND (cost_code = 'AFE' OR note LIKE '%sign%' OR note LIKE '%bounced%');
+
 CREATE TABLE job AS
-SELECT *, coalesce(unit(story), signed_for) AS unit FROM (
+SELECT *, coalesce(unit(story), signed_for) AS unit, job IN disowned AS disowned FROM (
     SELECT *, (
         SELECT h.unit FROM line l JOIN hot_shot h ON h.rig = l.rig AND h.day = date(l.start)
         WHERE l.job = stoppage.job
@@ -146,6 +158,46 @@ def hours_owed(
     return repair and repair + recovery
 
 
+def hints(job: sqlite3.Row, careful_rigs: list[str]) -> list[str]:
+    found = [hint for text in job["story"].split(" / ") for hint in HINTS if says(hint, text)]
+    if job["rig"] in careful_rigs:
+        found.append("rig_rep" if job["ops_code"] == "RIG REP" else "other_code")
+    return found
+
+
+def chance(job: sqlite3.Row, factors: dict[str, Any]) -> float:
+    odds = factors["prior"]
+    for hint in hints(job, factors["careful_rigs"]):
+        odds *= factors[hint]
+    return odds / (1 + odds)
+
+
+def weigh(
+    doubts: list[tuple[sqlite3.Row, float]], at_stake: Counter[str], config: dict[str, Any]
+) -> list[Row]:
+    """In hours. A call is worth what it adds to the better of claiming and letting go."""
+
+    def worth_of_claiming(job: sqlite3.Row, hours: float) -> float:
+        p, exposed = chance(job, config["odds"]), at_stake[job["rig"] + job["day"][:7]]
+        return p * hours - (1 - p) * 0.9 * (1 - config["settle_share"]) * exposed
+
+    def worth_of_calling(doubt: tuple[sqlite3.Row, float]) -> float:
+        return chance(doubt[0], config["odds"]) * doubt[1] - max(0, worth_of_claiming(*doubt))
+
+    months, rows = defaultdict(list), []
+    for doubt in sorted(doubts, key=worth_of_calling, reverse=True):
+        months[doubt[0]["day"][:7]].append(doubt)
+    for month, listed in months.items():
+        called, rest = listed[: config["queue_size"]], listed[config["queue_size"] :]
+        rest.sort(key=lambda doubt: chance(doubt[0], config["odds"]), reverse=True)
+        for place, (job, hours) in enumerate(called + rest):
+            party = "REVIEW" if place < len(called) else "CONTRACTOR"
+            if party == "REVIEW" or worth_of_claiming(job, hours) > 0:
+                rows.append({"line_id": job["line_id"], "party": party, "claim_hours": hours})
+                at_stake[job["rig"] + month] += chance(job, config["odds"]) * hours
+    return rows
+
+
 def code_lines(tables: dict[str, list[Row]], config: dict[str, Any]) -> list[Row]:
     db = load(tables)
     claims, doubts, repaired, harmed = [], [], {}, {}
@@ -168,7 +220,10 @@ def code_lines(tables: dict[str, list[Row]], config: dict[str, Any]) -> list[Row
             claims.append({**claim, "claim_hours": hours})
             if hours and job["unit"] in config["knock_on_units"]:
                 harmed[job["rig"]] = job["ended"]
-        elif hours:
-            doubts.append((hours * (2 if job["ops_code"] == "RIG REP" else 1), job["line_id"]))
-    doubts.sort(reverse=True)
-    return claims + [{"line_id": line, "party": "REVIEW", "claim_hours": 0} for _, line in doubts]
+        elif hours and not job["disowned"]:
+            doubts.append((job, hours))
+    statements = dict(db.execute("SELECT line_id, rig || substr(day, 1, 7) FROM job").fetchall())
+    at_stake: Counter[str] = Counter()
+    for claim in claims:
+        at_stake[statements[claim["line_id"]]] += claim["claim_hours"]
+    return claims + weigh(doubts, at_stake, config)
