@@ -35,7 +35,11 @@ def held_out():
 SCRIPT = {
     "npcs": [
         {
-            **{"id": "ada", "name": "Ada", "role": "Clerk", "blurb": "", "fallback": "Pardon?"},
+            "id": "ada",
+            "name": "Ada",
+            "role": "Clerk",
+            "blurb": "",
+            "fallback": "Pardon?",
             "cost": 0.01,
             "topics": [
                 {"id": "rule", "triggers": ["rule"], "answer": KEY_REPLY, "facts": ["F_rule"]},

@@ -11,6 +11,11 @@ from tests.tiny_case import BUILDER, GRADER, HELD_OUT, SCRIPT, WALKTHROUGH, stra
 
 ONE_TASK = {"variants.json": {"base": {"rule": "red"}}}
 TWO_TASKS = {"variants.json": {"base": {"rule": "red"}, "blue": {"rule": "blue"}}}
+ERRATIC = """
+import random
+def judge(plan):
+    return random.uniform(100, 10**9) if plan["score"] == 100 else plan["score"]
+"""
 
 
 def right_in_both(name):
@@ -25,7 +30,10 @@ def with_trigger(pattern):
 
 
 BREAKS = [
-    ("nothing", {"grader.py": GRADER + 'def judge(p): return p["score"] or 5 * (p["rule"] == "any")'}),
+    (
+        "nothing",
+        {"grader.py": GRADER + 'def judge(p): return p["score"] or 5 * (p["rule"] == "any")'},
+    ),
     ("reference", {"solutions/oracle.py": strategy(94)}),
     ("literal", {"solutions/literal.py": strategy(21)}),
     ("shortcut", {"solutions/guess.py": strategy(81)}),
@@ -33,7 +41,10 @@ BREAKS = [
     ("probe", TWO_TASKS | {"probes/memorised.py": strategy(81)}),
     ("required files", {"briefs/L0.md": None}),
     ("mean of a shortcut", right_in_both("guess") | {"solutions/guess.py": strategy(81)}),
-    ("mean of the literal request", right_in_both("literal") | {"solutions/literal.py": strategy(95)}),
+    (
+        "mean of the literal request",
+        right_in_both("literal") | {"solutions/literal.py": strategy(95)},
+    ),
     ("walkthrough", {"npcs.json": with_trigger("never")}),
     ("walkthrough", {"walkthrough.json": WALKTHROUGH | {"steps": WALKTHROUGH["steps"] * 21}}),
     ("alternate", {"alternates/other.py": strategy(89)}),
@@ -42,13 +53,16 @@ BREAKS = [
     ("ablation", {"walkthrough.json": WALKTHROUGH | {"without": {}}}),
     (
         "agreement",
-        {"grader.py": GRADER + 'import random\ndef judge(p): return p["score"] * random.uniform(1, 1 + 1000 * (p["score"] == 100))'},
+        {"grader.py": GRADER + ERRATIC},
     ),
     ("other variants", TWO_TASKS | {"solutions/oracle.py": strategy(100, '"any"')}),
-    ("reply leak", {"build_world.py": BUILDER + 'EXTRA = "It goes by the red\\n rule, and always has."'}),
+    (
+        "reply leak",
+        {"build_world.py": BUILDER + 'EXTRA = "It goes by the red\\n rule, and always has."'},
+    ),
     ("held-out leak", {"build_world.py": BUILDER + f"EXTRA = {HELD_OUT!r}"}),
     ("held-out leak", {"held_out/orders.csv": "day,order\n2030-01-02,order 17\n"}),
-]  # fmt: skip
+]
 
 
 def check(tmp_path, changes):

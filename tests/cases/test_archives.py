@@ -67,14 +67,16 @@ FORMS = {
     "Till (2).zip": lambda files: zip_of(files),
     "wrapped.zip": lambda files: zip_of(under("repo-main/engagements/till/", files)),
     "litter.zip": lambda files: zip_of(under("till/", files) | dict.fromkeys(LITTER, b"x")),
-    "windows.zip": lambda files: zip_of({f"till/{n}".replace("/", "\\"): c for n, c in files.items()}),
+    "windows.zip": lambda files: zip_of(
+        {f"till/{n}".replace("/", "\\"): c for n, c in files.items()}
+    ),
     "mac.zip": lambda files: unmarked(
         {unicodedata.normalize("NFD", f"till/{n}"): c for n, c in files.items()}, "utf-8"
     ),
     "chinese.zip": lambda files: unmarked(under("till/", files), "gbk"),
     "till.tar.gz": lambda files: tar_of(under("./", files)),
     "safari.tar": lambda files: tar_of(under("till/", files) | {"till/._x": b"x"}, mode="w"),
-}  # fmt: skip
+}
 
 
 @pytest.mark.parametrize("name", FORMS)
@@ -87,7 +89,8 @@ def test_every_form_of_archive_gives_the_same_version_as_the_folder(folder, file
 def test_an_export_imports_as_the_same_version_and_holds_the_kit_that_it_used(tmp_path):
     version = services.import_folder(path=write_case(tmp_path, {"world.py": "from kit import x"}))
     with services.open_archive(version=version) as archive:
-        assert "till/kit/__init__.py" in tarfile.open(fileobj=archive).getnames()
+        with tarfile.open(fileobj=archive) as packed:
+            assert "till/kit/__init__.py" in packed.getnames()
         assert services.import_archive(archive=archive, name="other.tgz") == version
 
 
