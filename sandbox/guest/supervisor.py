@@ -23,7 +23,7 @@ from .watchdog import Watchdog
 
 SOCKET = f"{layout.CONTROL}/control.sock"
 MAX_TERMINALS, MAX_COMMANDS = 8, 16
-# With no terminal, service or resident there is nothing to lose by leaving sooner.
+# With no terminal, service, resident or scratch file there is nothing to lose by leaving sooner.
 EMPTY_IDLE_SECONDS = 120
 Streams = tuple[asyncio.StreamReader, asyncio.StreamWriter]
 
@@ -203,7 +203,7 @@ class Supervisor:
         if self.commands or self.calls or self.launching.locked():
             return False
         patience = self.settings["idle_seconds"]
-        if not (self.terminals or self.services or self.has_called):
+        if not (self.terminals or self.services or self.has_called or _has_scratch_files()):
             patience = min(patience, EMPTY_IDLE_SECONDS)
         last_used = max([self.last_used, *(t.last_used for t in self.terminals.values())])
         return bool(time.monotonic() - last_used > patience)
@@ -227,6 +227,18 @@ class Supervisor:
         # Clients must see a suspension, not a shell that exited, so no more of the loop runs.
         self.stop_all("stopped")
         os._exit(0)
+
+
+def _has_scratch_files() -> bool:
+    try:
+        for folder in ("tmp", "home"):
+            with os.scandir(f"/tmp/shared/{folder}") as entries:
+                if any(entries):
+                    return True
+    except OSError:
+        # A shell has made it unreadable, so it is in use.
+        return True
+    return False
 
 
 def main() -> None:

@@ -126,4 +126,6 @@ def longest_pile(text: str) -> list[str]:
 def is_enumeration(text: str) -> bool:
     """Whether it reels off nouns between commas."""
     items = re.split(r"[,;、，]|\band\b", text)
-    return sum(0 < length(item) <= 2 and not re.search(r"\d", item) for item in items) >= 4
+    nouns = sum(0 < length(item) <= 2 and not re.search(r"\d", item) for item in items)
+    # A few short items in a long sentence are its details, not its subject.
+    return nouns >= 4 and length(text) <= 8 * nouns

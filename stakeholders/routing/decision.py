@@ -66,9 +66,13 @@ class Decision:
         questions = _questions(message)
         if not questions and not message.evidence:
             return Routing(intent=message.courtesy or "unsure")
-        if self._is_keyword_list(questions):
+        if _are_keywords(questions):
             return Routing()
-        honest = [question for question in questions if not cues.is_fishing(question.text)]
+        honest = [
+            question
+            for question in questions
+            if not (cues.is_fishing(question.text) or self._reels_off_topics(question.text))
+        ]
         if questions and not honest:
             return Routing()
 
@@ -109,12 +113,6 @@ class Decision:
         return length(prose) < SHORTEST_SENTENCE or (
             not re.search(r"\d", prose) and bool(cues.bare_words(prose))
         )
-
-    def _is_keyword_list(self, questions: Sequence[Question]) -> bool:
-        texts = [question.text for question in questions]
-        if len(texts) >= 3 and sum(length(text) for text in texts) < 2 * len(texts):
-            return True
-        return any(map(self._reels_off_topics, texts))
 
     def _reels_off_topics(self, text: str) -> bool:
         if cues.is_enumeration(text):
@@ -235,3 +233,7 @@ def _questions(message: Message) -> tuple[Question, ...]:
     if message.questions or not message.statements:
         return message.questions[:MAX_QUESTIONS]
     return (Question(" ".join(message.statements)),)
+
+
+def _are_keywords(questions: Sequence[Question]) -> bool:
+    return len(questions) >= 3 and sum(length(each.text) for each in questions) < 2 * len(questions)

@@ -223,6 +223,12 @@ def test_the_name_of_a_quoted_file_is_not_a_question(either, where):
     assert either.route(LIBRARIAN, message) == Routing(intent="unsure")
 
 
+def test_a_list_in_one_question_does_not_spoil_another(either):
+    listed = "What about fines, hours, holds, barcodes and renewals?"
+    assert topics(either, listed) == ()
+    assert topics(either, f"How much is the fine for an overdue book? {listed}") == ("fines",)
+
+
 def test_a_record_does_not_open_its_topic_to_an_unrelated_question(either):
     assert topics(either, f"> {ROW}\n\nWhich team won the cricket?") == ()
 
