@@ -5,77 +5,116 @@ from django.db import migrations, models
 
 
 class Migration(migrations.Migration):
-
     dependencies = [
-        ('accounts', '0002_curation'),
-        ('cases', '0001_initial'),
+        ("accounts", "0002_curation"),
+        ("cases", "0001_initial"),
     ]
 
     operations = [
         migrations.AlterModelOptions(
-            name='case',
-            options={'default_permissions': (), 'permissions': [('curate', 'Can curate cases')]},
+            name="case",
+            options={"default_permissions": (), "permissions": [("curate", "Can curate cases")]},
         ),
         migrations.AddField(
-            model_name='case',
-            name='follows_bundle',
+            model_name="case",
+            name="follows_bundle",
             field=models.BooleanField(default=False),
         ),
         migrations.AddField(
-            model_name='case',
-            name='organisation',
-            field=models.ForeignKey(blank=True, null=True, on_delete=django.db.models.deletion.PROTECT, related_name='cases', to='accounts.organisation'),
+            model_name="case",
+            name="organisation",
+            field=models.ForeignKey(
+                blank=True,
+                null=True,
+                on_delete=django.db.models.deletion.PROTECT,
+                related_name="cases",
+                to="accounts.organisation",
+            ),
         ),
         migrations.AddField(
-            model_name='case',
-            name='ranks_sealed_only',
+            model_name="case",
+            name="ranks_sealed_only",
             field=models.BooleanField(default=False),
         ),
         migrations.AddField(
-            model_name='case',
-            name='real_names',
+            model_name="case",
+            name="real_names",
             field=models.TextField(blank=True),
         ),
         migrations.AddField(
-            model_name='caseversion',
-            name='bundled',
+            model_name="caseversion",
+            name="bundled",
             field=models.BooleanField(default=False),
         ),
         migrations.AddField(
-            model_name='caseversion',
-            name='draws',
+            model_name="caseversion",
+            name="draws",
             field=models.PositiveIntegerField(default=0),
         ),
         migrations.AddField(
-            model_name='caseversion',
-            name='needs_model',
+            model_name="caseversion",
+            name="needs_model",
             field=models.BooleanField(default=False),
         ),
         migrations.AddField(
-            model_name='caseversion',
-            name='sealed',
+            model_name="caseversion",
+            name="sealed",
             field=models.JSONField(default=list),
         ),
         migrations.AddField(
-            model_name='caseversion',
-            name='standing',
-            field=models.CharField(choices=[('unchecked', 'Not admitted'), ('failed', 'Failed admission'), ('anchors', 'Admitted for practice'), ('full', 'Fully admitted')], default='unchecked', max_length=10),
+            model_name="caseversion",
+            name="standing",
+            field=models.CharField(
+                choices=[
+                    ("unchecked", "Not admitted"),
+                    ("failed", "Failed admission"),
+                    ("anchors", "Admitted for practice"),
+                    ("full", "Fully admitted"),
+                ],
+                default="unchecked",
+                max_length=10,
+            ),
         ),
         migrations.AddField(
-            model_name='caseversion',
-            name='status',
-            field=models.CharField(choices=[('draft', 'Draft'), ('admitted', 'Admitted'), ('published', 'Published'), ('paused', 'Paused'), ('retired', 'Retired'), ('purged', 'Purged')], default='draft', max_length=10),
+            model_name="caseversion",
+            name="status",
+            field=models.CharField(
+                choices=[
+                    ("draft", "Draft"),
+                    ("admitted", "Admitted"),
+                    ("published", "Published"),
+                    ("paused", "Paused"),
+                    ("retired", "Retired"),
+                    ("purged", "Purged"),
+                ],
+                default="draft",
+                max_length=10,
+            ),
         ),
         migrations.CreateModel(
-            name='SealedVariant',
+            name="SealedVariant",
             fields=[
-                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
-                ('name', models.CharField(max_length=40)),
-                ('parameters', models.TextField()),
-                ('version', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='+', to='cases.caseversion')),
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("name", models.CharField(max_length=40)),
+                ("parameters", models.TextField()),
+                (
+                    "version",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to="cases.caseversion",
+                    ),
+                ),
             ],
             options={
-                'constraints': [models.UniqueConstraint(fields=('version', 'name'), name='one_draw_per_name')],
+                "constraints": [
+                    models.UniqueConstraint(fields=("version", "name"), name="one_draw_per_name")
+                ],
             },
         ),
     ]
