@@ -1,7 +1,6 @@
 """The whole platform in one process: Daphne, with a Celery worker and scheduler in threads."""
 
 import asyncio
-import gc
 import logging
 import os
 import sys
@@ -86,7 +85,4 @@ def _catch_up() -> None:
     shell.resume_answering()
     installation.clear_abandoned_scratch()
     warm_catalog()
-    # All that is loaded by now stays, and a full collection over it would pause every terminal.
-    gc.collect()
-    gc.freeze()
     connection.close()
