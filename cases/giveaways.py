@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable
 
-from cases import runtime, world
+from cases import world
 from cases.errors import CaseCodeFailed
 from cases.format import Task
 from cases.jobs import Jobs, scratch_folder
@@ -55,11 +55,7 @@ def _holders(items: Iterable[str], texts: list[tuple[str, str]]) -> str:
 
 def _held_out(task: Task) -> list[str]:
     """What ``grader.held_out()`` lists, and the rows of data files that are named as held out."""
-    with scratch_folder() as scratch:
-        reply, _ = Jobs(task).call("held_out", runtime.folder(scratch.root / "empty").create().root)
-    if "error" in reply:
-        raise CaseCodeFailed(f"grader.held_out failed ({reply['error']}).", reply["detail"])
-    items: list[str] = reply["value"] or []
+    items: list[str] = Jobs(task).value_of("held_out", "grader.held_out") or []
     for path, text in texts_in(Folder(task.case.path), HELD_OUT_NAME):
         if text and path.endswith(DATA_SUFFIXES):
             has_header = path.endswith((".csv", ".tsv"))

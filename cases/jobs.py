@@ -105,6 +105,15 @@ class Jobs:
         error, detail = _ending(result), result.stderr.decode(errors="replace")[-4000:]
         return {"error": error, "timed_out": result.limit == "time", "detail": detail}, result
 
+    def value_of(self, action: str, label: str, **fields: Any) -> Any:
+        """What a function that needs no workspace returns. ``label`` names it if it fails."""
+        with scratch_folder() as scratch:
+            empty = runtime.folder(scratch.root / "empty").create()
+            reply, _ = self.call(action, empty.root, **fields)
+        if "error" in reply:
+            raise CaseCodeFailed(f"{label} failed ({reply['error']}).", reply["detail"])
+        return reply["value"]
+
     def apply_strategy(self, script: str, workspace: Path) -> None:
         job = self._job([f"{self.case_path}/{script}", layout.WORKSPACE], workspace, None)
         result = self._run(replace(job, env={**job.env, "PYTHONPATH": self._modules}), "dev")

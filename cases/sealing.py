@@ -9,10 +9,10 @@ from django.db import transaction
 from django.db.models import F
 from django.utils.crypto import salted_hmac
 
-from cases import admission, runtime, services, store
+from cases import admission, services, store
 from cases.errors import CaseCodeFailed, CaseError
 from cases.format import CaseFolder, Task
-from cases.jobs import Jobs, scratch_folder
+from cases.jobs import Jobs
 from cases.models import CaseVersion, SealedVariant
 from cases.reports import Report
 
@@ -96,20 +96,16 @@ def _try_draw(version: CaseVersion, case: CaseFolder, rising: bool) -> Draw:
 
 
 def _draw(case: CaseFolder, seed: int) -> dict[str, Any]:
-    with scratch_folder() as scratch:
-        empty = runtime.folder(scratch.root / "empty").create()
-        reply, _ = Jobs(case.task()).call("draw", empty.root, seed=seed)
-    if "error" in reply:
-        raise CaseCodeFailed(f"draw.py failed ({reply['error']}).", reply["detail"])
-    if not isinstance(reply["value"], dict):
+    parameters = Jobs(case.task()).value_of("draw", "draw.py", seed=seed)
+    if not isinstance(parameters, dict):
         raise CaseError("draw.py: expected draw(rng) to return a dict of parameters")
-    return reply["value"]
+    return parameters
 
 
 @transaction.atomic
 def _keep(version: CaseVersion, task: Task, report: Report) -> None:
     locked = CaseVersion.objects.select_for_update().get(pk=version.pk)
-    store.case_folder(locked)
+    store.refuse_if_purged(locked)
     parameters = json.dumps(task.parameters)
     SealedVariant.objects.create(version=version, name=task.variant, parameters=parameters)
     version.sealed = [*locked.sealed, task.variant]

@@ -87,7 +87,7 @@ def _listing(case: CaseFolder) -> dict[str, Any]:
 
 def open_archive(*, version: CaseVersion) -> IO[bytes]:
     """A tar.gz that imports as the same version. Sealed variants stay behind."""
-    store.case_folder(version)
+    store.refuse_if_purged(version)
     return blobs.open_blob(version.archive)
 
 

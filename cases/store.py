@@ -46,9 +46,13 @@ def forget() -> None:
     _sealed_task.cache_clear()
 
 
-def case_folder(version: CaseVersion) -> CaseFolder:
+def refuse_if_purged(version: CaseVersion) -> None:
     if version.is_purged:
         raise CaseError(f"{version} was purged, and its files are gone")
+
+
+def case_folder(version: CaseVersion) -> CaseFolder:
+    refuse_if_purged(version)
     path = path_of(version)
     if not path.exists():
         path.parent.mkdir(parents=True, exist_ok=True)

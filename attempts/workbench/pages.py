@@ -13,15 +13,11 @@ from django.views.decorators.http import require_GET, require_POST
 
 from attempts import selectors
 from attempts.errors import Refused
-from attempts.models import Attempt
 from attempts.services import files, lifecycle
+from attempts.views.access import own_attempt
 from sandbox import snapshot
 from sandbox.folder import FolderError
 from stakeholders import engine
-
-
-def _attempt(request: HttpRequest, attempt_id: UUID) -> Attempt:
-    return get_object_or_404(selectors.attempts_owned_by(user=request.user), pk=attempt_id)
 
 
 @login_required
@@ -49,7 +45,7 @@ def workbench(request: HttpRequest, attempt_id: UUID) -> HttpResponse:
 @require_GET
 def download(request: HttpRequest, attempt_id: UUID) -> FileResponse:
     """One file, or with no path the whole workspace as it would be delivered."""
-    attempt, path = _attempt(request, attempt_id), request.GET.get("path")
+    attempt, path = own_attempt(request, attempt_id), request.GET.get("path")
     workspace = selectors.live_task(attempt=attempt).workspace
     try:
         if path:
@@ -69,7 +65,7 @@ def download(request: HttpRequest, attempt_id: UUID) -> FileResponse:
 @login_required
 @require_POST
 def hand_over(request: HttpRequest, attempt_id: UUID) -> HttpResponse:
-    attempt = _attempt(request, attempt_id)
+    attempt = own_attempt(request, attempt_id)
     try:
         lifecycle.hand_over(attempt=attempt)
     except Refused as error:
