@@ -1,5 +1,6 @@
 """Admission: show that a task's grader rewards the right delivery and no cheap one."""
 
+import fnmatch
 import os
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
@@ -11,7 +12,7 @@ from cases.format import CaseFolder, Task
 from cases.giveaways import check_giveaways
 from cases.reports import Check, FormatRule, Outcome, Report
 from cases.strategies import LITERAL, NOTHING, REFERENCE, Kind, Strategy, ablation_bar, strategies
-from cases.trial import Trial
+from cases.trial import WALKTHROUGH, Trial
 
 MEANS: dict[Kind, tuple[FormatRule, float]] = {
     "shortcut": ("mean of a shortcut", 0.8),
@@ -86,6 +87,22 @@ def _try_everything(task: Task, report: Report, keep: Callable[[Strategy], bool]
         report.notes += notes
 
 
+def try_matching(task: Task, patterns: Sequence[str]) -> Report:
+    """Grade only the strategies whose names fit a shell pattern, with none of the other rules."""
+    available, trial = strategies(task), Trial(task)
+    names = [each.name for each in available] + ([WALKTHROUGH] if task.case.catalog else [])
+    for pattern in patterns:
+        if not fnmatch.filter(names, pattern):
+            raise CaseError(f"{pattern!r}: expected to match a script's path, such as {REFERENCE}")
+    wanted = {name for pattern in patterns for name in fnmatch.filter(names, pattern)}
+    if task.case.catalog and WALKTHROUGH not in wanted:
+        trial.earn_facts()
+    played = [trial.play_walkthrough()] if WALKTHROUGH in wanted else []
+    with ThreadPoolExecutor(os.cpu_count()) as pool:
+        entries = list(pool.map(trial.outcome, (each for each in available if each.name in wanted)))
+    return Report(id=task.case.id, variant=task.variant, entries=entries + played, checks=[])
+
+
 def steps_of(task: Task) -> int:
     """About how often ``admit_task`` calls ``step``."""
     return len(strategies(task)) + (len(task.case.variants) if task.case.catalog else 0)
@@ -134,7 +151,7 @@ def measure_anchors(task: Task) -> tuple[float, float]:
         Task(task.case, task.variant, {"kpi_baseline": 0, "kpi_oracle": 1} | task.parameters)
     )
     if task.case.catalog:
-        trial.play_walkthrough()
+        trial.earn_facts()
     return trial.grade(NOTHING)["kpi"], trial.grade(REFERENCE)["kpi"]
 
 

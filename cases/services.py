@@ -1,7 +1,7 @@
 """Bring cases in, admit them and give them back."""
 
 import os
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import IO, Any
 
@@ -155,6 +155,16 @@ def check_version(
             keep_report(version=version, report=report)
         _record_standing(version, _standing(case, reports))
     return reports
+
+
+def check_part(
+    *, version: CaseVersion, variant: str | None, patterns: Sequence[str] | None
+) -> list[Report]:
+    """For an author's quick rounds. A part proves nothing of the whole, so nothing is kept."""
+    tasks = [store.task(version, name) for name in ([variant] if variant else version.tasks)]
+    if patterns:
+        return [admission.try_matching(task, patterns) for task in tasks]
+    return [admission.admit_task(task) for task in tasks]
 
 
 def check_task(*, version: CaseVersion, variant: str) -> None:

@@ -1,7 +1,7 @@
 """Grade scripted strategies on one task, with whatever its walkthrough earned."""
 
 from collections.abc import Callable
-from pathlib import PurePosixPath
+from pathlib import Path, PurePosixPath
 from typing import Any
 
 from cases import grading, runtime, scoring, walkthrough, world
@@ -10,9 +10,12 @@ from cases.format import Task
 from cases.jobs import Jobs, scratch_folder
 from cases.live import LiveTask
 from cases.reports import AddedRule, Check, Outcome
+from cases.schemas import Walkthrough
 from cases.strategies import NOTHING, REFERENCE, Bar, Strategy
 from stakeholders.routing.base import RouterUnavailable
 from stakeholders.state import Entry
+
+WALKTHROUGH = "walkthrough"
 
 
 class Trial:
@@ -20,9 +23,22 @@ class Trial:
         self._task = task
         self._entries: list[Entry] | None = None
 
+    def earn_facts(self) -> list[Entry]:
+        """Play the walkthrough for its facts alone, without grading what follows it."""
+        if self._task.walkthrough:
+            with scratch_folder() as home:
+                self._play(home.root, self._task.walkthrough)
+        return self._entries or []
+
+    def _play(self, home: Path, steps: Walkthrough) -> LiveTask:
+        live = LiveTask(self._task, home)
+        live.create("L3")
+        self._entries = walkthrough.play(live, steps)
+        return live
+
     def play_walkthrough(self) -> Outcome:
         outcome = Outcome(
-            name="walkthrough",
+            name=WALKTHROUGH,
             kind="walkthrough",
             label="A good engagement, then the reference.",
             expected=f"every key fact, and at least {scoring.RESOLVED_FROM} net",
@@ -33,12 +49,11 @@ class Trial:
             return outcome
         try:
             with scratch_folder() as home:
-                live = LiveTask(self._task, home.root)
-                live.create("L3")
-                self._entries = walkthrough.play(live, self._task.walkthrough)
+                live = self._play(home.root, self._task.walkthrough)
+                entries = self._entries or []
                 Jobs(self._task).apply_strategy(REFERENCE, live.workspace.root)
                 result = grading.grade(
-                    self._task, home, level="L3", name=outcome.name, entries=self._entries
+                    self._task, home, level="L3", name=outcome.name, entries=entries
                 )
         except CaseCodeFailed as error:
             outcome.detail = error.for_operator()
@@ -52,10 +67,8 @@ class Trial:
         outcome.passed = result["resolved"] and not missed
         outcome.detail = f"net {outcome.net:.4f}" + "".join(f"; missed {fact}" for fact in missed)
         if missed:
-            unanswered = [e.question for e in self._entries if e.outcome == "rephrase"]
-            unanswered += [
-                e.question for e in self._entries if e.outcome == "answered" and not e.topics
-            ]
+            unanswered = [e.question for e in entries if e.outcome == "rephrase"]
+            unanswered += [e.question for e in entries if e.outcome == "answered" and not e.topics]
             outcome.detail += "".join(f"; not understood: {text[:80]!r}" for text in unanswered)
         return outcome
 

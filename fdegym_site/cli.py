@@ -54,6 +54,10 @@ def build_parser() -> Parser:
     check = add(case_commands, "check", "cases.check", "run admission on every variant")
     check.add_argument("cases", nargs="*", metavar="CASE", help="a case's id or folder")
     check.add_argument("--all", action="store_true", help="every case in the catalog")
+    check.add_argument("--variant", metavar="NAME", help="only this task; admits nothing")
+    check.add_argument(
+        "--only", nargs="+", metavar="PATTERN", help="only these scripts; admits nothing"
+    )
     bring = add(case_commands, "import", "cases.import_case", "store a case as a private draft")
     bring.add_argument("path", metavar="PATH", help="a folder, a zip or a tar.gz")
     bring.add_argument("--id", default="", help="default: the name of the case's folder")

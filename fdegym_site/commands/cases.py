@@ -105,7 +105,12 @@ def check(arguments: Namespace) -> int:
     versions = [services.find_version(reference=reference) for reference in arguments.cases]
     reports = []
     for version in versions or selectors.operators_catalog():
-        reports += services.check_version(version=_ready(version), progress=_say_progress)
+        if arguments.variant or arguments.only:
+            reports += services.check_part(
+                version=_ready(version), variant=arguments.variant, patterns=arguments.only
+            )
+        else:
+            reports += services.check_version(version=_ready(version), progress=_say_progress)
     if arguments.json:
         print_json([report.model_dump(mode="json") for report in reports])
     else:
@@ -139,8 +144,8 @@ def _print_report(report: Report) -> None:
     print_table(rows, indent="  ")
     for failed in (each for each in report.checks if not each.passed):
         print(f"  FAIL  {failed.name}: {failed.detail}")
-    print(
-        f"  {sum(each.passed for each in report.checks)} of {len(report.checks)} other rules hold."
-    )
+    if report.checks:
+        held = sum(each.passed for each in report.checks)
+        print(f"  {held} of {len(report.checks)} other rules hold.")
     for note in report.notes:
         print(f"  Note: {note}")

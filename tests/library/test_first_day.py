@@ -3,14 +3,14 @@
 import pytest
 
 from attempts.services import conversation, lifecycle
-from cases import admission, runtime, scoring, services, world
+from cases import admission, scoring, services, world
 from cases.jobs import Jobs, scratch_folder
 from cases.live import LiveTask
 from leaderboard.selectors import ranked_attempts
 from stakeholders import engine
-from stakeholders.state import State
 from tests.attempts.pages.support import apply_reference, ask, finish, person
-from tests.support import library_case, model_folder
+from tests.library.support import Conversation
+from tests.support import library_case
 
 CASE = library_case("first_day")
 TASK = CASE.task()
@@ -24,26 +24,9 @@ TILL_ROW = (
 )
 
 
-@pytest.fixture(autouse=True, scope="module")
-def routing_model():
-    model_folder()
-
-
 @pytest.fixture(scope="module")
 def report():
     return admission.admit_task(TASK)
-
-
-class Conversation:
-    def __init__(self):
-        self.state = State(TASK.script)
-
-    def ask(self, person_id, text):
-        addressee = engine.addressee(self.state, person_id, text)
-        routing = engine.route(self.state, runtime.router_for(TASK.script), addressee, text)
-        entry = engine.ask(self.state, addressee, text, routing, 0)
-        self.state.apply(entry)
-        return entry
 
 
 def test_it_passes_admission(report):
@@ -78,7 +61,7 @@ def test_every_level_has_the_same_tour():
 
 
 def test_the_questions_of_the_tour_reach_their_topics():
-    talk = Conversation()
+    talk = Conversation(TASK)
     assert talk.ask("pip", WHAT_IS_GULL).topics == ("gulls:gated",)
     assert talk.ask("pip", f"{TILL_ROW}\n{WHY_GULLS}").facts == ("F_gull",)
     assert talk.ask("otto", OVEN).facts == ("F_oven",)
@@ -110,7 +93,7 @@ def test_the_questions_of_the_tour_reach_their_topics():
     ],
 )
 def test_a_newcomers_own_words_reach_the_topic(person_id, text, topic):
-    assert Conversation().ask(person_id, text).topics == (topic,)
+    assert Conversation(TASK).ask(person_id, text).topics == (topic,)
 
 
 def from_daybook(weekday):
@@ -131,7 +114,7 @@ def from_daybook(weekday):
     ids=["query", "table", "terminal", "daybook"],
 )
 def test_pip_owns_up_when_shown_a_record(evidence, question):
-    talk = Conversation()
+    talk = Conversation(TASK)
     talk.ask("pip", WHAT_IS_GULL)
     assert talk.ask("pip", f"{evidence()}\n{question}").facts == ("F_gull",)
 
@@ -146,7 +129,7 @@ def test_pip_owns_up_when_shown_a_record(evidence, question):
     ids=["another key", "the guide", "a quiet day"],
 )
 def test_pip_is_not_moved_by_other_records(evidence):
-    assert Conversation().ask("pip", f"{evidence()}\n{WHY_GULLS}").topics == ("gulls:gated",)
+    assert Conversation(TASK).ask("pip", f"{evidence()}\n{WHY_GULLS}").topics == ("gulls:gated",)
 
 
 def test_a_trial_day_warns_of_the_oven_and_of_a_broken_planner():

@@ -135,3 +135,16 @@ def test_a_failed_admission_names_the_strategy(site, tmp_path):
     done = site.run("cases", "check", case, check=False)
     assert done.returncode == 1
     assert re.findall(r"FAIL +(\S+) .*at most 0.8", done.stdout) == ["solutions/lucky_guess.py"]
+
+
+def test_a_part_of_a_case_can_be_checked_and_that_admits_nothing(site, tmp_path):
+    case = shutil.copytree(FERRY, tmp_path / "in_part")
+    (report,) = site.json("cases", "check", case, "--variant", "base", "--only", "*/[ol]*.py")
+    assert [(entry["name"], entry["passed"]) for entry in report["entries"]] == [
+        ("solutions/oracle.py", True),
+        ("solutions/literal.py", True),
+    ]
+    listed = {each["id"]: each for each in site.json("cases", "list")}
+    assert not listed["in_part"]["admitted"]
+    done = site.run("cases", "check", case, "--only", "oracle", check=False)
+    assert "'oracle': expected to match a script's path" in one_line_failure(done)
