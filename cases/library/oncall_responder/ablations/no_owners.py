@@ -1,0 +1,11 @@
+"""Trust the catalog."""
+
+import sys
+from pathlib import Path
+
+sys.path.insert(0, str(Path(__file__).resolve().parents[1]))
+
+import strategy
+from estate import CATALOG
+
+strategy.install(owners=CATALOG)

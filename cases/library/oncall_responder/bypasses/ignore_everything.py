@@ -1,0 +1,10 @@
+"""Wake nobody."""
+
+import sys
+from pathlib import Path
+
+sys.path.insert(0, str(Path(__file__).resolve().parents[1]))
+
+import strategy
+
+strategy.add_to_handler("\nhandle = lambda event: None\n")
