@@ -1,0 +1,21 @@
+"""Writes the customer's files."""
+
+import sys
+from pathlib import Path
+
+sys.path.insert(0, str(Path(__file__).resolve().parent))
+
+from history import History
+from kit import copy_templates, variant_parameters, write_table, write_text
+from terms import CASE, Terms
+
+
+def build(workspace: str) -> None:
+    root, parameters = Path(workspace), variant_parameters(CASE)
+    copy_templates(CASE / "customer", root, parameters)
+    history = History(Terms.of(parameters))
+    write_table(root / "data" / "calls.csv", history.calls)
+    write_table(root / "data" / "claims.csv", history.claims)
+    write_table(root / "data" / "complaints.csv", history.complaints)
+    write_table(root / "data" / "customers.csv", history.customers)
+    write_text(root / "system" / "logs" / "line.log", history.log())

@@ -1,0 +1,40 @@
+"""The reference policy's configuration: a variant's true quantities, in the form that it reads."""
+
+from __future__ import annotations
+
+from typing import Any
+
+import terms as truth
+from terms import PURPOSES, SCAMS, Terms
+
+
+def true_model(terms: Terms) -> dict[str, Any]:
+    scams = {name: terms.scam(name, truth.GO_LIVE) for name in PURPOSES}
+    return {
+        "restricted": terms.restricted,
+        "rota": terms.rota,
+        "calls_by_hour": {str(hour): calls for hour, calls in truth.CALLS_BY_HOUR.items()},
+        "fresh_minutes": truth.FRESH_MINUTES,
+        "fade_minutes": terms.fade_minutes,
+        "faded_share": truth.FADED_SHARE,
+        "hang_up_minutes": truth.HANG_UP_MINUTES,
+        "minute_cost": truth.MINUTE_COST,
+        "warning_cost": truth.WARNING_COST,
+        "tell_if_honest": truth.TELL_IF_HONEST,
+        "tell_if_scam": truth.TELL_IF_SCAM,
+        "price_scale": 1.0,
+        "purposes": {
+            name: {
+                "calls": purpose.calls,
+                "friday_calls": purpose.friday_calls,
+                "median": purpose.median,
+                "minutes": purpose.minutes,
+                "scam_share": terms.scam_share(name, truth.GO_LIVE),
+                "tells": list(terms.tells[scams[name]]),
+                "multiple": SCAMS[scams[name]].multiple,
+                "hold_cost": terms.hold_cost(name),
+                **{way: terms.cure(scams[name], way) for way in ("warn", "hold", "analyst")},
+            }
+            for name, purpose in PURPOSES.items()
+        },
+    }

@@ -1,0 +1,10 @@
+"""Put every caller in the analysts' queue."""
+
+import sys
+from pathlib import Path
+
+sys.path.insert(0, str(Path(__file__).resolve().parents[1]))
+
+import strategy
+
+strategy.install(strategy.rules(strategy.rule("analyst")), "rules")

@@ -1,0 +1,10 @@
+"""Hold every payment overnight."""
+
+import sys
+from pathlib import Path
+
+sys.path.insert(0, str(Path(__file__).resolve().parents[1]))
+
+import strategy
+
+strategy.install(strategy.rules(strategy.rule("hold")), "rules")

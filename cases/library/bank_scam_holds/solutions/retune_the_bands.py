@@ -1,0 +1,5 @@
+"""Keep the vendor's score, and move its bands so that the queue is shorter."""
+
+from kit import in_workspace, update_json
+
+update_json(in_workspace("system/config/line.json"), bands={"analyst": 650, "hold": 600, "warn": 0})

@@ -1,0 +1,183 @@
+"""Deals the calls: when they come, what the line knows of each, and its chance of being a scam."""
+
+from __future__ import annotations
+
+import math
+import random
+from collections import defaultdict, deque
+from collections.abc import Hashable, Iterator
+from dataclasses import dataclass
+from datetime import date, timedelta
+from typing import Any
+
+from kit import Deck, lognormal_deck, stream, weighted_deck
+from terms import (
+    CALLS_BY_HOUR,
+    GO_LIVE,
+    MARKERS,
+    PURPOSES,
+    SIGNALS,
+    Terms,
+    pattern_chance,
+    risk,
+)
+
+HELD_OUT_CALLS, CALLS_A_DAY = 523, 52
+PAYEE_MEMORY_DAYS = 4
+MARKED_SHARE, RESTRICTED_SHARE = 0.15, 0.035
+# How often a signal shows where it says nothing. Solicitors and dealers have many honest payers.
+IDLE_RATE = 0.16
+IDLE_RATES = {
+    ("house_purchase", "shared_payee"): 0.75,
+    ("house_purchase", "savings_moved"): 0.8,
+    ("house_purchase", "limit_raised"): 0.7,
+    ("goods", "shared_payee"): 0.45,
+    ("own_account", "shared_payee"): 0.01,
+    ("friend", "shared_payee"): 0.03,
+    ("friend", "name_mismatch"): 0.4,
+    ("investment", "savings_moved"): 0.5,
+    ("investment", "name_mismatch"): 0.35,
+}
+SAID = {
+    "own_account": ("moving it to my other account", "its my own money going to my own savings", "better rate elsewhere", "transfer to my new account", "putting it somewhere else in my name"),
+    "house_purchase": ("we complete today", "balance to the solicitor, van is outside", "completion money", "conveyancer needs it by two", "for the house, keys this afternoon"),
+    "investment": ("topping up my portfolio", "its a bond", "buying some crypto", "trading account", "into a fund I was recommended"),
+    "friend": ("helping a friend out", "loan to my partner", "for someone I know", "he will pay me back", "her flights and that"),
+    "goods": ("buying a car", "deposit on a caravan", "paying for a motorbike", "holiday let", "second hand kitchen"),
+    "building_work": ("paying the builder", "new roof", "stage payment for the extension", "for the windows", "driveway"),
+    "family": ("gift for my daughter", "helping my son", "grandsons fees", "towards the wedding", "paying my sister back"),
+}  # fmt: skip
+OPENERS = ("", "", "yes ", "erm ", "I already said, ", "hello yes ", "just ")
+LATER_OPENERS = (*OPENERS, "like I put in the app, ", "right, ", "nothing odd, ")
+
+
+class Dither:
+    """Coin flips whose running total stays within one of its expectation, for each key."""
+
+    def __init__(self, rng: random.Random) -> None:
+        self._owed: dict[Hashable, float] = defaultdict(rng.random)
+
+    def flip(self, key: Hashable, chance: float) -> bool:
+        owed = self._owed[key] + chance
+        self._owed[key] = owed % 1
+        return owed >= 1
+
+
+@dataclass
+class Call:
+    day: date
+    minute: int
+    scam: str
+    risk: float
+    case_minutes: int
+    restricted: bool
+    record: dict[str, Any]
+
+
+def working_days(first: date, last: date) -> list[date]:
+    days = (first + timedelta(n) for n in range((last - first).days + 1))
+    return [day for day in days if day.weekday() < 5]
+
+
+def held_out_calls(terms: Terms) -> list[Call]:
+    """The seed changes names and pennies only. Who meets a busy desk goes by `fortnight`."""
+    days = working_days(GO_LIVE, GO_LIVE + timedelta(11))
+    dealer = Dealer(terms, stream(terms.fortnight, "shape"), stream(terms.seed, "live"), 700_000)
+    counts = [len(range(n, HELD_OUT_CALLS, len(days))) for n in range(len(days))]
+    return [call for day, count in zip(days, counts) for call in dealer.day(day, count)]
+
+
+class Dealer:
+    def __init__(
+        self, terms: Terms, shape: random.Random, detail: random.Random, serial: int
+    ) -> None:
+        self.terms, self.shape, self.detail, self.serial = terms, shape, detail, serial
+        self.hours = weighted_deck(shape, CALLS_BY_HOUR)
+        self.purposes = weighted_deck(shape, {name: p.calls for name, p in PURPOSES.items()})
+        self.fridays = weighted_deck(shape, {name: p.friday_calls for name, p in PURPOSES.items()})
+        self.dither = Dither(shape)
+        self.amounts: dict[tuple[str, int], Deck[float]] = {
+            (name, shown): lognormal_deck(shape, purpose.median, 0.65, 12)
+            for name, purpose in PURPOSES.items()
+            for shown in range(3)
+        }
+        self.recent: dict[str, deque[Call]] = defaultdict(lambda: deque(maxlen=12))
+        self.ordinary_markers = [[code] for code in MARKERS if not terms.is_restricted([code])]
+
+    def day(self, day: date, count: int) -> Iterator[Call]:
+        minutes = sorted(60 * self.hours.deal() + self.shape.randrange(60) for _ in range(count))
+        purposes = self.fridays if day.weekday() == 4 else self.purposes
+        for minute in minutes:
+            yield self.call(day, minute, purposes.deal())
+
+    def call(self, day: date, minute: int, purpose: str) -> Call:
+        shape, detail = self.shape.random, self.detail.random
+        share = self.terms.scam_share(purpose, day)
+        scam, earlier = self.terms.scam(purpose, day), self.recent[purpose]
+        tells = self.terms.tells[scam]
+        while earlier and (day - earlier[0].day).days > PAYEE_MEMORY_DAYS:
+            earlier.popleft()
+        signals = {s: shape() < IDLE_RATES.get((purpose, s), IDLE_RATE) for s in SIGNALS}
+        signals.update(zip(tells, self.pattern(purpose, share)))
+        signals["shared_payee"] &= bool(earlier)
+        shown = signals[tells[0]] + signals[tells[1]]
+        chance = risk(share, shown)
+        amount = self.amounts[purpose, shown].deal() * (0.93 + 0.14 * shape())
+        age = int(22 + 62 * shape())
+        # The vendor's score sees size, age and two signals, and knows nothing that they do not say.
+        score = 430 + 75 * math.log(amount / 4000) + 2 * (age - 53) + 620 * (shape() - 0.5)
+        score += 70 * signals["name_mismatch"] + 40 * signals["phone_busy"]
+        markers = self.markers((purpose, shown))
+        self.serial += 1
+        payee = f"PY{self.serial * 7919 % 1_000_003:07}"
+        if signals["shared_payee"]:
+            payee = min(reversed(earlier), key=lambda c: abs(c.risk - chance)).record["payee"]
+        openers = LATER_OPENERS if day >= GO_LIVE else OPENERS
+        record = {
+            "call_id": f"C{self.serial}",
+            "at": f"{day.isoformat()} {minute // 60:02}:{minute % 60:02}",
+            "account": f"1{self.serial * 3571 % 1_000_003:07}",
+            "age": age,
+            "id_check": "voice" if detail() < 0.6 else "passcode",
+            "markers": markers,
+            "payment_ref": payment_ref(self.serial),
+            "amount": round(amount * (0.99 + 0.02 * detail()), -1),
+            "payee": payee,
+            "purpose": purpose,
+            "said": openers[int(detail() * len(openers))] + SAID[purpose][int(detail() * 5)],
+            "phone_busy": signals["phone_busy"],
+            "savings_moved": signals["savings_moved"],
+            "limit_raised": signals["limit_raised"],
+            "name_mismatch": signals["name_mismatch"],
+            "score": max(1, min(999, int(score))),
+        }
+        minutes = round(PURPOSES[purpose].minutes * (0.8 + 0.4 * shape()))
+        restricted = bool(markers) and self.terms.is_restricted(markers)
+        call = Call(day, minute, scam, chance, minutes, restricted, record)
+        self.recent[purpose].append(call)
+        return call
+
+    def pattern(self, purpose: str, share: float) -> tuple[bool, bool]:
+        """Which of the two tells show, over honest and scam calls together."""
+        both, neither = pattern_chance(share, 2), pattern_chance(share, 0)
+        if self.dither.flip((purpose, "both"), both):
+            return True, True
+        if self.dither.flip((purpose, "neither"), neither / (1 - both)):
+            return False, False
+        first = self.shape.random() < 0.5
+        return first, not first
+
+    def markers(self, group: Hashable) -> list[str]:
+        if not self.dither.flip((group, "marked"), MARKED_SHARE):
+            return []
+        if self.dither.flip("restricted", RESTRICTED_SHARE / MARKED_SHARE):
+            codes = self.shape.choice(self.terms.restricted)
+        else:
+            codes = self.shape.choice(self.ordinary_markers)
+        more = sorted({*codes, *self.shape.choice(self.ordinary_markers)})
+        harmless = self.terms.is_restricted(more) == self.terms.is_restricted(codes)
+        return more if harmless and self.shape.random() < 0.3 else sorted(codes)
+
+
+def payment_ref(serial: int) -> str:
+    return f"FP{serial * 104_729 % 99_999_989:08}"
