@@ -104,7 +104,9 @@ class History:
         """How long the fault lasted, and when each service's monitors were silenced."""
         card, rng, onset = fault.card, self.rng, fault.onset
         team = CATALOG[next(iter(fault.alerts_after))]
-        person, at_keyboard = rng.choice(ROSTER[team]), HOLD_DOWN + rng.randint(2, 5)
+        # Each team's first name may be someone whom the learner asks about the double billing.
+        person = rng.choice(ROSTER[team][1:] if onset in self.slips else ROSTER[team])
+        at_keyboard = HOLD_DOWN + rng.randint(2, 5)
         lasted = card.passes_in or estate.UNATTENDED
         bounced, ran = {}, set()
         for service, after in fault.alerts_after.items():
