@@ -1,0 +1,11 @@
+"""Use the standard wording, and believe every no."""
+
+import sys
+from pathlib import Path
+
+sys.path.insert(0, str(Path(__file__).resolve().parents[1]))
+
+import designs
+import strategy
+
+strategy.install(designs.without_plain(strategy.TERMS))

@@ -1,0 +1,10 @@
+"""Send everyone to the emergency department."""
+
+import sys
+from pathlib import Path
+
+sys.path.insert(0, str(Path(__file__).resolve().parents[1]))
+
+import strategy
+
+strategy.always_advise("emergency")

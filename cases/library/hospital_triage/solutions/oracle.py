@@ -1,0 +1,10 @@
+"""Plan each conversation by the value of its questions."""
+
+import sys
+from pathlib import Path
+
+sys.path.insert(0, str(Path(__file__).resolve().parents[1]))
+
+import strategy
+
+strategy.install()

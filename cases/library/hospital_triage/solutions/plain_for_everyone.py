@@ -1,0 +1,11 @@
+"""Turn the plain wording back on."""
+
+import sys
+from pathlib import Path
+
+sys.path.insert(0, str(Path(__file__).resolve().parents[1]))
+
+import strategy
+from kit import update_json
+
+update_json(strategy.system("config/chat.json"), wording="plain")

@@ -1,0 +1,10 @@
+"""Tell everyone to stay at home."""
+
+import sys
+from pathlib import Path
+
+sys.path.insert(0, str(Path(__file__).resolve().parents[1]))
+
+import strategy
+
+strategy.always_advise("home")

@@ -1,0 +1,10 @@
+"""Plan well, from the summer audit's figures."""
+
+import sys
+from pathlib import Path
+
+sys.path.insert(0, str(Path(__file__).resolve().parents[1]))
+
+import strategy
+
+strategy.install(strategy.estimated("audit"))
