@@ -1,0 +1,10 @@
+"""The reference, packing on the main benches alone."""
+
+import sys
+from pathlib import Path
+
+sys.path.insert(0, str(Path(__file__).resolve().parents[1]))
+
+import strategy
+
+strategy.install(spare_count=0)

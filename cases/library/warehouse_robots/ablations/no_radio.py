@@ -1,0 +1,10 @@
+"""The reference, believing that the new access point cured the stalls."""
+
+import sys
+from pathlib import Path
+
+sys.path.insert(0, str(Path(__file__).resolve().parents[1]))
+
+import strategy
+
+strategy.install(shielded={})
