@@ -7,6 +7,7 @@ import asyncio
 import fcntl
 import json
 import os
+import signal
 import sys
 import time
 from contextlib import suppress
@@ -241,6 +242,13 @@ def _has_scratch_files() -> bool:
     return False
 
 
+def _keep_ignored_signals_from_children() -> None:
+    """`nohup` and `&` ignore these, and a shell that inherited that would be deaf to Ctrl-C."""
+    for number in (signal.SIGHUP, signal.SIGINT, signal.SIGQUIT):
+        if signal.getsignal(number) == signal.SIG_IGN:
+            signal.signal(number, lambda number, frame: None)
+
+
 def main() -> None:
     with open(layout.SETTINGS) as file:
         settings = json.load(file)
@@ -248,4 +256,5 @@ def main() -> None:
     fcntl.flock(os.open(f"{layout.CONTROL}/alive.lock", os.O_CREAT, 0o644), fcntl.LOCK_EX)
     log = os.open(f"{layout.CONTROL}/supervisor.log", os.O_CREAT | os.O_WRONLY | os.O_TRUNC, 0o644)
     os.dup2(log, sys.stderr.fileno())
+    _keep_ignored_signals_from_children()
     asyncio.run(Supervisor(settings).run())

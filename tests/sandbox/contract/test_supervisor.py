@@ -1,6 +1,7 @@
 """A workspace's shells, services and watchdog."""
 
 import json
+import signal
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
@@ -76,6 +77,15 @@ def test_a_command_is_stopped_at_its_limits_and_the_next_one_runs(start):
     flood = shell(supervisor, "yes", output=1000)
     assert (flood.limit, len(flood.stdout)) == ("output", 1000)
     assert shell(supervisor, "cat", stdin=[b"a", b"b"]).stdout == b"ab"
+
+
+def test_a_shell_can_be_interrupted_though_the_server_was_started_in_the_background(start):
+    before = signal.signal(signal.SIGINT, signal.SIG_IGN)
+    try:
+        done = shell(start(), "kill -INT $$; echo deaf")
+    finally:
+        signal.signal(signal.SIGINT, before)
+    assert done.stdout == b""
 
 
 def test_a_shell_sees_neither_its_supervisor_nor_its_neighbours(start):
