@@ -145,7 +145,10 @@ def handing_over(page: Page, site: Installation) -> Pairs:
 
 def main() -> None:
     print(f"{os.cpu_count()} cores, load {os.getloadavg()[0]:.2f}")
-    with tempfile.TemporaryDirectory() as folder, Installation(folder) as site:
+    with (
+        tempfile.TemporaryDirectory() as folder,
+        Installation(folder, BUNDLED_CASES=CASE.id) as site,
+    ):
         visitor = Visitor(site.serve())
         report("bin/ask", "an empty Python program in the same shell", asking(visitor))
         report("Keystroke echo", "terminado", echo(visitor))

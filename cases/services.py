@@ -94,7 +94,8 @@ def open_archive(*, version: CaseVersion) -> IO[bytes]:
 def import_bundled(*, say: Callable[[str], None]) -> None:
     """A bundled case that does not load is reported, and the others are still imported."""
     for path in sorted(settings.CASE_LIBRARY.glob("*/engagement.json")):
-        if not OLD_SNAPSHOT.fullmatch(path.parent.name):
+        is_wanted = not settings.BUNDLED_CASES or path.parent.name in settings.BUNDLED_CASES
+        if is_wanted and not OLD_SNAPSHOT.fullmatch(path.parent.name):
             try:
                 _take_bundled(path.parent)
             except CaseError as error:

@@ -25,6 +25,14 @@ def choice(name: str, options: Sequence[str]) -> str:
     return value
 
 
+def some_of(name: str, options: Sequence[str]) -> list[str]:
+    if unknown := [word for word in words(name) if word not in options]:
+        raise ImproperlyConfigured(
+            f"FDEGYM_{name}: expected some of {', '.join(options)}, not {unknown[0]!r}"
+        )
+    return words(name)
+
+
 def number(name: str, default: int) -> int:
     if not (value := text(name, str(default))).isdecimal() or not int(value):
         raise ImproperlyConfigured(f"FDEGYM_{name}: expected a positive number, not {value!r}")

@@ -24,6 +24,9 @@ ASSETS = PACKAGE if (PACKAGE / "templates").is_dir() else PACKAGE.parent
 
 DATA_FOLDER = env.path("DATA", platformdirs.user_data_path("fdegym"))
 CASE_LIBRARY = PACKAGE.parent / "cases" / "library"
+BUNDLED_CASES = env.some_of(
+    "BUNDLED_CASES", sorted(path.parent.name for path in CASE_LIBRARY.glob("*/engagement.json"))
+)
 SANDBOX_UID = env.number("SANDBOX_UID", NOBODY)
 CASE_CODE_SECONDS = env.number("CASE_CODE_SECONDS", 600)
 IDLE_SECONDS = env.number("IDLE_SECONDS", 2 * 3600)

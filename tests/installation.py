@@ -42,6 +42,8 @@ def free_port():
 class Installation:
     def __init__(self, folder, program=None, **settings):
         """``settings`` are FDEGYM_* variables without the prefix."""
+        # Importing and warming the whole library would cost each installation many seconds.
+        settings.setdefault("BUNDLED_CASES", "first_day")
         self.folder = Path(folder)
         self.data = self.folder / "data"
         self.program = program or PROGRAM

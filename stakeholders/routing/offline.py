@@ -14,8 +14,8 @@ from stakeholders.script import Person
 if TYPE_CHECKING:
     from stakeholders.routing.scoring import Model, Scorer
 
-# A scorer takes about two megabytes.
-MAX_PEOPLE_REMEMBERED = 32
+# A scorer takes about two megabytes. This holds the staff of a dozen cases.
+MAX_PEOPLE_REMEMBERED = 96
 
 _learning = threading.Lock()
 

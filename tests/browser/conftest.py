@@ -11,9 +11,10 @@ expect.set_options(timeout=30_000)
 
 @pytest.fixture(scope="session")
 def site(tmp_path_factory):
-    """One running server, with the bundled cases and the conformance case in its catalog."""
+    """One running server, with two bundled cases and the conformance case in its catalog."""
     model_folder()
-    with Installation(tmp_path_factory.mktemp("site")) as installation:
+    bundled = "first_day,drilling_downtime"
+    with Installation(tmp_path_factory.mktemp("site"), BUNDLED_CASES=bundled) as installation:
         installation.publish(FERRY)
         yield installation.serve()
 

@@ -11,7 +11,7 @@ import pytest
 import requests
 
 from tests.installation import Installation
-from tests.support import FERRY, model_folder
+from tests.support import FERRY, ROOT, model_folder
 from tests.tiny_case import write_case, zipped
 
 
@@ -51,9 +51,18 @@ def test_without_a_sandbox_nothing_runs_and_the_fix_is_named(tmp_path):
             assert done.returncode and "install bubblewrap" in done.stdout + done.stderr
 
 
-def test_the_bundled_cases_are_listed(site):
-    listed = {case["id"]: case for case in site.json("cases", "list")}
+def test_every_bundled_case_is_listed_unless_some_are_named(site, tmp_path):
+    with Installation(tmp_path, BUNDLED_CASES="") as whole:
+        listed = {case["id"]: case for case in whole.json("cases", "list")}
+    assert listed.keys() == {path.parent.name for path in ROOT.glob("cases/library/*/npcs.json")}
     assert len(listed["drilling_downtime"]["variants"]) == 5
+    assert "drilling_downtime" not in {case["id"] for case in site.json("cases", "list")}
+
+
+def test_a_misspelt_bundled_case_stops_the_start(tmp_path):
+    with Installation(tmp_path, BUNDLED_CASES="first_day, driling") as site:
+        said = one_line_failure(site.run("cases", "list", check=False))
+    assert re.search("FDEGYM_BUNDLED_CASES: .*not 'driling'", said)
 
 
 def test_exec_passes_on_input_output_status_and_arguments(site, attempt):
