@@ -150,4 +150,5 @@ class Picking:
 
     def long_walks_first(self) -> list[str]:
         """The zone that is closed to robots leads, since only carts can clear it."""
-        return sorted(self.cheapest_first[::-1], key=lambda zone: zone != self.shielded())
+        rate, shielded = self.model["cart_rate"], self.shielded()
+        return sorted(ZONES, key=lambda zone: (zone != shielded, rate[zone]))
