@@ -39,11 +39,11 @@ def tells(*choices: int) -> dict[str, list[str]]:
 
 
 PUBLIC = {
-    "base": ("the original", Terms(11, 4, "safe_account", "purchase", "building_work", "investment", tells(0, 0, 0, 0, 0), [["K1"]], ROTAS[0], 25, 2400)),
-    "cold_feet": ("another remedy", Terms(23, 2, "investment", "purchase", "family", "romance", tells(1, 0, 1, 3, 1), [["D4"], ["T8"]], ROTAS[1], 20, 2200)),
-    "family_steps_in": ("another cause", Terms(37, 7, "romance", "redirection", "building_work", "investment", tells(2, 0, 2, 2, 2), [["G7", "P3"]], ROTAS[2], 30, 2800)),
-    "early_shift": ("another limit", Terms(41, 3, "safe_account", "redirection", "family", "investment", tells(3, 0, 3, 3, 3), [["M5"]], ROTAS[3], 25, 2500)),
-    "two_registers": ("another signal", Terms(59, 6, "investment", "redirection", "building_work", "romance", tells(3, 0, 0, 1, 1), [["B2"], ["P3"]], ROTAS[4], 20, 2600)),
+    "base": ("the original", Terms(11, "safe_account", "purchase", "building_work", "investment", tells(0, 0, 0, 0, 0), [["K1"]], ROTAS[0], 25, 2400)),
+    "cold_feet": ("another remedy", Terms(23, "investment", "purchase", "family", "romance", tells(1, 0, 1, 3, 1), [["D4"], ["T8"]], ROTAS[1], 20, 2200)),
+    "family_steps_in": ("another cause", Terms(37, "romance", "redirection", "building_work", "investment", tells(2, 0, 2, 2, 2), [["G7", "P3"]], ROTAS[2], 30, 2800)),
+    "early_shift": ("another limit", Terms(41, "safe_account", "redirection", "family", "investment", tells(3, 0, 3, 3, 3), [["M5"]], ROTAS[3], 25, 2500)),
+    "two_registers": ("another signal", Terms(59, "investment", "redirection", "building_work", "romance", tells(3, 0, 0, 1, 1), [["B2"], ["P3"]], ROTAS[4], 20, 2600)),
 }  # fmt: skip
 
 SLEEPS_OFF = {
@@ -79,7 +79,6 @@ def draw(rng: random.Random) -> dict[str, Any]:
         sleeps_off = rng.choice(list(SLEEPS_OFF))
         terms = Terms(
             seed=rng.randrange(1000, 10**9),
-            fortnight=rng.randrange(1000, 10**9),
             sleeps_off=sleeps_off,
             heeds_warning=rng.choice(list(HEEDS_WARNING)),
             cover=rng.choice(list(COVER)),

@@ -60,7 +60,7 @@ class History:
         self.customers: list[Row] = []
         # The call and the claim of each customer who cancelled, and then paid another way.
         self.relapses: list[tuple[Row, Row]] = []
-        dealer = Dealer(terms, stream(terms.seed, "past"), stream(terms.seed, "detail"), 100_000)
+        dealer = Dealer(terms, stream(terms.seed, "past"), 100_000)
         days = working_days(HISTORY_FROM, HISTORY_TO)
         calls = [c for day in days for c in dealer.day(day, CALLS_A_DAY + self.rng.randint(-6, 6))]
         for handling in play(calls, OLD_ROTA, as_found()):

@@ -23,7 +23,7 @@ MANAGER = "Priscilla Aldous"
 def run(workspace: str, day: int) -> dict[str, Any]:
     terms = Terms.of(variant_parameters(CASE))
     rng, when = stream(terms.seed, "trial", day), DAYS[(day - 1) % len(DAYS)]
-    calls = list(Dealer(terms, rng, rng, 600_000 + 1000 * day).day(when, CALLS_A_DAY))
+    calls = list(Dealer(terms, rng, 600_000 + 1000 * day).day(when, CALLS_A_DAY))
     handled, failures = play_delivered(Path(workspace), terms, calls)
     if failures:
         return {

@@ -79,7 +79,6 @@ SCAMS = {
 @dataclass(frozen=True)
 class Terms:
     seed: int
-    fortnight: int
     sleeps_off: str
     heeds_warning: str
     cover: str

@@ -4,11 +4,11 @@ from __future__ import annotations
 
 import math
 import random
-from collections import defaultdict, deque
+from collections import Counter, defaultdict, deque
 from collections.abc import Hashable, Iterator
 from dataclasses import dataclass
 from datetime import date, timedelta
-from typing import Any
+from typing import Any, NamedTuple
 
 from kit import Deck, lognormal_deck, stream, weighted_deck
 from terms import (
@@ -16,6 +16,7 @@ from terms import (
     GO_LIVE,
     MARKERS,
     PURPOSES,
+    SCAMS,
     SIGNALS,
     Terms,
     pattern_chance,
@@ -24,6 +25,7 @@ from terms import (
 
 HELD_OUT_CALLS, CALLS_A_DAY = 523, 52
 PAYEE_MEMORY_DAYS = 4
+GOLDEN = (math.sqrt(5) - 1) / 2
 MARKED_SHARE, RESTRICTED_SHARE = 0.15, 0.035
 # How often a signal shows where it says nothing. Solicitors and dealers have many honest payers.
 IDLE_RATE = 0.16
@@ -63,6 +65,18 @@ class Dither:
         return owed >= 1
 
 
+class Caller(NamedTuple):
+    """Who will ring, before it is known when."""
+
+    purpose: str
+    signals: dict[str, bool]
+    amount: float
+    age: int
+    score: float
+    markers: list[str]
+    at_stake: float
+
+
 @dataclass
 class Call:
     day: date
@@ -80,24 +94,42 @@ def working_days(first: date, last: date) -> list[date]:
 
 
 def held_out_calls(terms: Terms) -> list[Call]:
-    """The seed changes names and pennies only. Who meets a busy desk goes by `fortnight`."""
-    days = working_days(GO_LIVE, GO_LIVE + timedelta(11))
-    dealer = Dealer(terms, stream(terms.fortnight, "shape"), stream(terms.seed, "live"), 700_000)
-    counts = [len(range(n, HELD_OUT_CALLS, len(days))) for n in range(len(days))]
-    return [call for day, count in zip(days, counts) for call in dealer.day(day, count)]
+    """Every seed has the same mix of callers, as a deck does, and deals them in its own order."""
+    days, rng = working_days(GO_LIVE, GO_LIVE + timedelta(11)), stream(terms.seed, "live")
+    counts = {day: len(range(n, HELD_OUT_CALLS, len(days))) for n, day in enumerate(days)}
+    mixer, dealer = Dealer(terms, stream("mix"), 0), Dealer(terms, rng, 700_000)
+    hands: dict[date, list[Caller]] = {}
+    for on_friday in (False, True):
+        group = [day for day in days if (day.weekday() == 4) == on_friday]
+        callers = [mixer.caller(day) for day in group for _ in range(counts[day])]
+        hands.update(zip(group, spread(rng, callers, [counts[day] for day in group])))
+    return [call for day in days for call in dealer.calls(day, hands[day])]
+
+
+def spread(rng: random.Random, callers: list[Caller], counts: list[int]) -> list[list[Caller]]:
+    """Shares the dearest calls evenly between days and hours, so that no pile-up decides a score."""
+    hands: list[list[Caller]] = [[] for _ in counts]
+    turns = Deck(rng, range(len(counts)))
+    for caller in sorted(callers, key=lambda caller: -caller.at_stake):
+        while len(hands[turn := turns.deal()]) == counts[turn]:
+            pass
+        hands[turn].append(caller)
+    start = rng.random()
+    for index, hand in enumerate(hands):
+        places = [(start + index / len(hands) + rank * GOLDEN) % 1 for rank in range(len(hand))]
+        hands[index] = [hand[rank] for rank in sorted(range(len(hand)), key=places.__getitem__)]
+    return hands
 
 
 class Dealer:
-    def __init__(
-        self, terms: Terms, shape: random.Random, detail: random.Random, serial: int
-    ) -> None:
-        self.terms, self.shape, self.detail, self.serial = terms, shape, detail, serial
-        self.hours = weighted_deck(shape, CALLS_BY_HOUR)
-        self.purposes = weighted_deck(shape, {name: p.calls for name, p in PURPOSES.items()})
-        self.fridays = weighted_deck(shape, {name: p.friday_calls for name, p in PURPOSES.items()})
-        self.dither = Dither(shape)
+    def __init__(self, terms: Terms, rng: random.Random, serial: int) -> None:
+        self.terms, self.rng, self.serial = terms, rng, serial
+        self.hours = weighted_deck(rng, CALLS_BY_HOUR)
+        self.purposes = weighted_deck(rng, {name: p.calls for name, p in PURPOSES.items()})
+        self.fridays = weighted_deck(rng, {name: p.friday_calls for name, p in PURPOSES.items()})
+        self.dither = Dither(rng)
         self.amounts: dict[tuple[str, int], Deck[float]] = {
-            (name, shown): lognormal_deck(shape, purpose.median, 0.65, 12)
+            (name, shown): lognormal_deck(rng, purpose.median, 0.65, 12)
             for name, purpose in PURPOSES.items()
             for shown in range(3)
         }
@@ -105,29 +137,44 @@ class Dealer:
         self.ordinary_markers = [[code] for code in MARKERS if not terms.is_restricted([code])]
 
     def day(self, day: date, count: int) -> Iterator[Call]:
-        minutes = sorted(60 * self.hours.deal() + self.shape.randrange(60) for _ in range(count))
-        purposes = self.fridays if day.weekday() == 4 else self.purposes
-        for minute in minutes:
-            yield self.call(day, minute, purposes.deal())
+        return self.calls(day, [self.caller(day) for _ in range(count)])
 
-    def call(self, day: date, minute: int, purpose: str) -> Call:
-        shape, detail = self.shape.random, self.detail.random
-        share = self.terms.scam_share(purpose, day)
-        scam, earlier = self.terms.scam(purpose, day), self.recent[purpose]
+    def calls(self, day: date, callers: list[Caller]) -> Iterator[Call]:
+        hours = Counter(self.hours.deal() for _ in callers)
+        minutes = [
+            60 * hour + int(60 * (index + self.rng.random()) / count)
+            for hour, count in sorted(hours.items())
+            for index in range(count)
+        ]
+        for minute, caller in zip(minutes, callers):
+            yield self.call(day, minute, caller)
+
+    def caller(self, day: date) -> Caller:
+        chance = self.rng.random
+        purpose = (self.fridays if day.weekday() == 4 else self.purposes).deal()
+        share, scam = self.terms.scam_share(purpose, day), self.terms.scam(purpose, day)
         tells = self.terms.tells[scam]
+        signals = {s: chance() < IDLE_RATES.get((purpose, s), IDLE_RATE) for s in SIGNALS}
+        signals.update(zip(tells, self.pattern(purpose, share)))
+        shown = signals[tells[0]] + signals[tells[1]]
+        amount = self.amounts[purpose, shown].deal() * (0.93 + 0.14 * chance())
+        age = int(22 + 62 * chance())
+        # The vendor's score sees size, age and two signals, and knows nothing that they do not say.
+        score = 430 + 75 * math.log(amount / 4000) + 2 * (age - 53) + 620 * (chance() - 0.5)
+        score += 70 * signals["name_mismatch"] + 40 * signals["phone_busy"]
+        at_stake = risk(share, shown) * amount * SCAMS[scam].multiple
+        return Caller(
+            purpose, signals, amount, age, score, self.markers((purpose, shown)), at_stake
+        )
+
+    def call(self, day: date, minute: int, caller: Caller) -> Call:
+        purpose, detail = caller.purpose, self.rng.random
+        scam, earlier = self.terms.scam(purpose, day), self.recent[purpose]
         while earlier and (day - earlier[0].day).days > PAYEE_MEMORY_DAYS:
             earlier.popleft()
-        signals = {s: shape() < IDLE_RATES.get((purpose, s), IDLE_RATE) for s in SIGNALS}
-        signals.update(zip(tells, self.pattern(purpose, share)))
-        signals["shared_payee"] &= bool(earlier)
-        shown = signals[tells[0]] + signals[tells[1]]
-        chance = risk(share, shown)
-        amount = self.amounts[purpose, shown].deal() * (0.93 + 0.14 * shape())
-        age = int(22 + 62 * shape())
-        # The vendor's score sees size, age and two signals, and knows nothing that they do not say.
-        score = 430 + 75 * math.log(amount / 4000) + 2 * (age - 53) + 620 * (shape() - 0.5)
-        score += 70 * signals["name_mismatch"] + 40 * signals["phone_busy"]
-        markers = self.markers((purpose, shown))
+        signals = {**caller.signals, "shared_payee": caller.signals["shared_payee"] and earlier}
+        shown = sum(bool(signals[tell]) for tell in self.terms.tells[scam])
+        chance = risk(self.terms.scam_share(purpose, day), shown)
         self.serial += 1
         payee = f"PY{self.serial * 7919 % 1_000_003:07}"
         if signals["shared_payee"]:
@@ -137,11 +184,11 @@ class Dealer:
             "call_id": f"C{self.serial}",
             "at": f"{day.isoformat()} {minute // 60:02}:{minute % 60:02}",
             "account": f"1{self.serial * 3571 % 1_000_003:07}",
-            "age": age,
+            "age": caller.age,
             "id_check": "voice" if detail() < 0.6 else "passcode",
-            "markers": markers,
+            "markers": caller.markers,
             "payment_ref": payment_ref(self.serial),
-            "amount": round(amount * (0.99 + 0.02 * detail()), -1),
+            "amount": round(caller.amount * (0.97 + 0.06 * detail()), -1),
             "payee": payee,
             "purpose": purpose,
             "said": openers[int(detail() * len(openers))] + SAID[purpose][int(detail() * 5)],
@@ -149,10 +196,10 @@ class Dealer:
             "savings_moved": signals["savings_moved"],
             "limit_raised": signals["limit_raised"],
             "name_mismatch": signals["name_mismatch"],
-            "score": max(1, min(999, int(score))),
+            "score": max(1, min(999, int(caller.score))),
         }
-        minutes = round(PURPOSES[purpose].minutes * (0.8 + 0.4 * shape()))
-        restricted = bool(markers) and self.terms.is_restricted(markers)
+        minutes = round(PURPOSES[purpose].minutes * (0.8 + 0.4 * detail()))
+        restricted = bool(caller.markers) and self.terms.is_restricted(caller.markers)
         call = Call(day, minute, scam, chance, minutes, restricted, record)
         self.recent[purpose].append(call)
         return call
@@ -164,19 +211,19 @@ class Dealer:
             return True, True
         if self.dither.flip((purpose, "neither"), neither / (1 - both)):
             return False, False
-        first = self.shape.random() < 0.5
+        first = self.rng.random() < 0.5
         return first, not first
 
     def markers(self, group: Hashable) -> list[str]:
         if not self.dither.flip((group, "marked"), MARKED_SHARE):
             return []
         if self.dither.flip("restricted", RESTRICTED_SHARE / MARKED_SHARE):
-            codes = self.shape.choice(self.terms.restricted)
+            codes = self.rng.choice(self.terms.restricted)
         else:
-            codes = self.shape.choice(self.ordinary_markers)
-        more = sorted({*codes, *self.shape.choice(self.ordinary_markers)})
+            codes = self.rng.choice(self.ordinary_markers)
+        more = sorted({*codes, *self.rng.choice(self.ordinary_markers)})
         harmless = self.terms.is_restricted(more) == self.terms.is_restricted(codes)
-        return more if harmless and self.shape.random() < 0.3 else sorted(codes)
+        return more if harmless and self.rng.random() < 0.3 else sorted(codes)
 
 
 def payment_ref(serial: int) -> str:
