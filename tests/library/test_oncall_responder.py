@@ -152,7 +152,7 @@ def test_a_drill_acts_through_staging_and_gives_no_figures(task):
         ("rhonda", "The minutes say you disagreed with Benji's slide. Why?", "restarts"),
         ("rhonda", "Why are there no refill times from mid August to late September?", "agent"),
         ("rhonda", "How many minutes would you give an alert before doing anything?", "waiting"),
-        ("rhonda", "Some alerts have no resolved time. What do I do with them?", "alert_log"),
+        ("rhonda", "Why do some alerts have no resolved time?", "alert_log"),
         ("benji", "Does resolved_by tell me who actually did the fix?", "tickets"),
         ("benji", "Is the catalog of owners still right?", "owners"),
         ("farida", "What would you need to see in order to help?", "tracing"),
