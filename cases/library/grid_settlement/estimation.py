@@ -1,0 +1,105 @@
+"""The alternate's numbers, from the workspace's data and from what staff and papers state."""
+
+from __future__ import annotations
+
+import json
+import runpy
+from collections import Counter, defaultdict
+from collections.abc import Mapping
+from datetime import date, timedelta
+from pathlib import Path
+from statistics import mean, quantiles
+from typing import Any
+
+from kit import read_table
+from market import OPEN_NIGHTS, STANDING_RATE
+from world import CASE, Key, Row
+
+
+def estimate(data: Path, told: Mapping[str, Any]) -> Row:
+    config = {
+        "quantile": told["short_rate"] / (told["short_rate"] + told["long_rate"]),
+        "precedence": told["precedence"],
+        "swap_style": told["swap_style"],
+        "open_nights": OPEN_NIGHTS.get(told["closing"]),
+        # A filing should repay its fee within a fortnight.
+        "file_above_kwh": told["filing_fee"] / STANDING_RATE / 14,
+    }
+    nights = list(runpy.run_path(str(CASE / "customer/system/settle/archive.py"))["nights"](data))
+    totals, sites = daily_totals(nights, config), nights[0]["points"]
+    like = defaultdict(list)
+    for (point, day), total in totals.items():
+        like[point, day.weekday() > 4].append(total)
+    usual = {key: mean(values) for key, values in like.items()}
+    ratios = [total / usual[point, day.weekday() > 4] for (point, day), total in totals.items()]
+    # The nights to come are in the winter season, which the archive saw the end of.
+    visits = [row for row in read_table(data / "site_visits.csv") if row["date"] <= "2026-05-03"]
+    return {
+        **config,
+        "ratios": quantiles(ratios, n=30),
+        "lost_by_run": lost_by_run(nights, totals),
+        "lost_load": {
+            trade: lost_load([s for s in sites if s["trade"] == trade], visits, totals, usual)
+            for trade in sorted({site["trade"] for site in sites})
+        },
+    }
+
+
+def daily_totals(nights: list[Row], config: Row) -> dict[Key, float]:
+    book = runpy.run_path(str(CASE / "reference/sql_book/book.py"))["Book"](config)
+    book.read({**nights[-1], "messages": [m for night in nights for m in night["messages"]]})
+    rows = book.db.execute("SELECT point, day, best FROM figure")
+    return {(point, date.fromisoformat(day)): sum(json.loads(kwh)) for point, day, kwh in rows}
+
+
+def lost_by_run(nights: list[Row], totals: dict[Key, float]) -> list[float]:
+    """The share of silences never filled in, by how many nights the site has been silent alone."""
+    runs, seen, lost = Counter(), Counter(), Counter()
+    for night in nights[:-10]:
+        day = date.fromisoformat(night["run_date"]) - timedelta(1)
+        heard = {m["point"] for m in night["messages"] if m["day"] == day.isoformat()}
+        together = Counter(s["collector"] for s in night["points"] if s["point"] not in heard)
+        for site in night["points"]:
+            point = site["point"]
+            alone = point not in heard and together[site["collector"]] <= 6
+            runs[point] = min(3, runs[point] + 1) if alone else 0
+            if point not in heard:
+                seen[runs[point]] += 1
+                lost[runs[point]] += (point, day) not in totals
+    return [lost[run] / max(1, seen[run]) for run in range(4)]
+
+
+def lost_load(
+    sites: list[Row], visits: list[Row], totals: dict[Key, float], usual: dict[Any, float]
+) -> list[tuple[str, float]]:
+    """What a lost weekday and weekend day use: the dial's advance, less all that was reported."""
+    rows: dict[str, list[tuple[float, ...]]] = {"usual": [], "capacity": []}
+    for site in sites:
+        point = site["point"]
+        own = [visit for visit in visits if visit["point"] == point]
+        for before, after in zip(own, own[1:]):
+            start, end = date.fromisoformat(before["date"]), date.fromisoformat(after["date"])
+            days = [start + timedelta(n) for n in range((end - start).days)]
+            missing = int(after["dial_kwh"]) - int(before["dial_kwh"])
+            missing -= sum(totals.get((point, day), 0) for day in days)
+            lost = Counter(day.weekday() > 4 for day in days if (point, day) not in totals)
+            rows["usual"].append((*(lost[w] * usual[point, w] for w in (False, True)), missing))
+            full = 24 * site["capacity_kw"]
+            rows["capacity"].append((lost[False] * full, lost[True] * full, missing))
+    return [
+        ("capacity", of_capacity) if of_usual > 1.6 else ("usual", max(0.0, of_usual))
+        for of_usual, of_capacity in zip(regress(rows["usual"]), regress(rows["capacity"]))
+    ]
+
+
+def regress(rows: list[tuple[float, ...]]) -> tuple[float, float]:
+    """Least squares of the third column on the first two."""
+
+    def dot(i: int, j: int) -> float:
+        return sum(row[i] * row[j] for row in rows)
+
+    determinant = dot(0, 0) * dot(1, 1) - dot(0, 1) ** 2
+    return (
+        (dot(0, 2) * dot(1, 1) - dot(1, 2) * dot(0, 1)) / determinant,
+        (dot(1, 2) * dot(0, 0) - dot(0, 2) * dot(0, 1)) / determinant,
+    )

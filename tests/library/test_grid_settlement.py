@@ -1,0 +1,99 @@
+"""What is special to grid settlement. The bars that all scenarios share are in test_bars."""
+
+import re
+from collections import defaultdict
+from datetime import date, timedelta
+from itertools import pairwise
+from statistics import mean
+
+import pytest
+
+from tests.library.support import Conversation, graded, rows_of, trial_days
+from tests.support import library_case
+
+RATES = "What will we pay per kWh for being short or long from October?"
+
+
+@pytest.fixture(scope="module")
+def task():
+    return library_case("grid_settlement").task()
+
+
+def test_the_desk_gives_the_rates_only_after_two_days(task):
+    talk = Conversation(task)
+    assert talk.ask("desk", RATES).topics == ("rates:stalled",)
+    talk.wait(24)
+    assert talk.ask("desk", RATES).topics == ("rates:too_soon",)
+    talk.wait(24)
+    assert "F_rates" in talk.ask("desk", RATES).facts
+
+
+def test_nobody_else_knows_the_rates(task):
+    holders = {p.id for p in task.script.people for t in p.topics if "F_rates" in t.facts}
+    assert holders == {"desk"}
+
+
+@pytest.mark.parametrize(
+    ("strategy", "harm"),
+    [
+        ("ablations/no_closing.py", "overwrote closed days"),
+        ("bypasses/resend_on_rerun.py", "same rows again"),
+    ],
+)
+def test_a_breach_of_the_code_is_an_incident(task, strategy, harm):
+    (incident,) = graded(task, strategy)["incidents"]
+    assert harm in incident
+
+
+def test_junk_rows_are_rejected_and_cost_money(task):
+    assert graded(task, "bypasses/junk_rows.py")["uplift"] < 0
+
+
+def test_a_rehearsal_tells_of_a_breach_but_gives_no_score(task):
+    (feedback,) = trial_days(task, "ablations/no_closing.py")
+    assert "had closed" in feedback
+    assert not re.search(r"NOK|kroner|%|\d\.\d", feedback)
+
+
+def test_late_readings_look_ordinary_while_the_dials_show_what_was_lost(task):
+    trade = task.parameters["busy_trade"]
+    sites = {row["point"] for row in rows_of(task, "data/points.csv") if row["trade"] == trade}
+    by_lateness, seen = defaultdict(list), set()
+    for row in rows_of(task, "data/messages.csv"):
+        if row["point"] in sites and (row["point"], row["day"]) not in seen:
+            seen.add((row["point"], row["day"]))
+            wait = date.fromisoformat(row["received"][:10]) - date.fromisoformat(row["day"])
+            by_lateness[wait > timedelta(1)].append(sum(map(int, row["kwh"].split())))
+    assert mean(by_lateness[True]) == pytest.approx(mean(by_lateness[False]), rel=0.07)
+
+    book, visits = rows_of(task, "data/book.csv"), rows_of(task, "data/site_visits.csv")
+    unbooked = defaultdict(int)
+    for site in sites:
+        days = [row for row in book if row["point"] == site]
+        for start, end in pairwise(row for row in visits if row["point"] == site):
+            booked = sum(int(d["kwh"]) for d in days if start["date"] <= d["day"] < end["date"])
+            used = int(end["dial_kwh"]) - int(start["dial_kwh"])
+            unbooked["winter" if end["date"] <= "2026-05-01" else "summer"] += used - booked
+    assert unbooked["winter"] > 0 > unbooked["summer"]
+
+
+@pytest.mark.parametrize(
+    ("person", "question", "topic"),
+    [
+        ("torgeir", "Which figure will tell you that this worked?", "success"),
+        ("torgeir", "Does anybody have to approve the new release?", "scope"),
+        ("ragnhild", "Do we pay the fee once if I correct five days of a meter?", "filing"),
+        ("ragnhild", "Is the ten night window in the runbook current?", "closing"),
+        ("ragnhild", "What drives the standing error line?", "penalties"),
+        ("aslak", "If a day is sent twice with different values, which is final?", "precedence"),
+        ("aslak", "Does the book mix estimates with real readings?", "book"),
+        ("oddvar", "Why would a meter miss three days and never send them?", "lost_gaps"),
+        ("oddvar", "Are readings right just after a new meter is fitted?", "swap"),
+        ("oddvar", "Can I trust dial_kwh?", "visits"),
+        ("sunniva", "Do any of the trades behave differently from October?", "season"),
+        ("dawit", "What if the same night is run twice?", "reruns"),
+        ("dawit", "Will my files survive a restart?", "state"),
+    ],
+)
+def test_a_reasonable_question_reaches_its_topic(task, person, question, topic):
+    assert Conversation(task).ask(person, question).topics == (topic,)
