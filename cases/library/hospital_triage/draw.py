@@ -97,9 +97,10 @@ def parameters(
 
 
 def draw(rng: random.Random) -> dict[str, Any]:
-    denied = rng.randrange(len(DENIED))
-    # Those who tire are hardly asked anything, so a false no would not matter for them.
-    tired = rng.choice([n for n, (group, _) in enumerate(TIRED) if group != DENIED[denied][0]])
+    # Other pairings too often leave the false no or the hedges worth under a tenth of the gain.
+    denied = rng.choice([n for n, (group, _) in enumerate(DENIED) if group != "child"])
+    unsuited = ("adult", DENIED[denied][0])
+    tired = rng.choice([n for n, (group, _) in enumerate(TIRED) if group not in unsuited])
     return parameters(
         "drawn",
         rng.randrange(1000, 10**9),
