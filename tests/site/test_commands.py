@@ -148,7 +148,7 @@ def test_a_failed_admission_names_the_strategy(site, tmp_path):
 
 def test_a_part_of_a_case_can_be_checked_and_that_admits_nothing(site, tmp_path):
     case = shutil.copytree(FERRY, tmp_path / "in_part")
-    (report,) = site.json("cases", "check", case, "--variant", "base", "--only", "*/[ol]*.py")
+    (report,) = site.json("cases", "check", case, "--variant", "base", "--only", "s*/[ol]*.py")
     assert [(entry["name"], entry["passed"]) for entry in report["entries"]] == [
         ("solutions/oracle.py", True),
         ("solutions/literal.py", True),
