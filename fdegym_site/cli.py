@@ -1,6 +1,7 @@
 """The ``fdegym`` command: its arguments, and how a failure is reported."""
 
 import argparse
+import gc
 import os
 import signal
 import sys
@@ -110,6 +111,8 @@ def main() -> NoReturn:
         sys.stdout.reconfigure(errors="backslashreplace")
     # Whatever other project this shell was set up for, the command is ours.
     os.environ["DJANGO_SETTINGS_MODULE"] = "fdegym_site.settings"
+    # Loading makes no garbage, and searching it for some is a good part of a short command.
+    gc.disable()
     import django
     from django.core.exceptions import ImproperlyConfigured
 
@@ -119,6 +122,8 @@ def main() -> NoReturn:
         sys.exit(f"fdegym: {error}")
     from fdegym_site.commands.output import EXPECTED_FAILURES, describe
 
+    gc.freeze()
+    gc.enable()
     module, function = arguments.runs.split(".")
     try:
         status = getattr(import_module(f"fdegym_site.commands.{module}"), function)(arguments)
