@@ -19,11 +19,11 @@ from kit import write_text
 from season import STOCK
 
 PUBLIC = {
-    "base": ("the original", Site(11, "CD", 22, "cast-iron cookware", "C", "D", "returns", 14, 22, 7, 540, 4, 3, 10)),
-    "deep_aisle": ("another limit", Site(23, "BCD", 26, "bottled cleaner", "D", "C", "gift", 13, 22, 6, 620, 3, 0, 10)),
-    "midday_benches": ("another owner", Site(37, "CD", 18, "tinned paint", "D", "C", "trade", 12, 20, 7, 480, 4, 5, 11)),
-    "foil_and_feed": ("another cause", Site(41, "BCD", 20, "foil gift wrap", "C", "D", "trade", 15, 22, 8, 700, 3, 3, 11)),
-    "whole_fleet": ("the sponsor is right", Site(59, "BCD", 42, "mirrors", "C", "D", "gift", 11, 19, 12, 540, 6, 0, 8)),
+    "base": ("the original", Site(11, "CD", 26, "cast-iron cookware", "C", "D", "returns", 14, 22, 7, 540, 4, 3, 8)),
+    "deep_aisle": ("another limit", Site(23, "BCD", 34, "bottled cleaner", "D", "C", "gift", 13, 22, 7, 620, 3, 0, 8)),
+    "midday_benches": ("another owner", Site(37, "CD", 24, "tinned paint", "D", "C", "trade", 12, 20, 7, 520, 4, 5, 8)),
+    "foil_and_feed": ("another cause", Site(41, "BCD", 36, "foil gift wrap", "C", "D", "trade", 14, 22, 8, 700, 4, 0, 8)),
+    "whole_fleet": ("the sponsor is right", Site(59, "BCD", 46, "mirrors", "C", "D", "gift", 11, 19, 12, 540, 6, 0, 7)),
 }  # fmt: skip
 
 PAPER_RATIO = 6
@@ -35,35 +35,35 @@ CLOCK = {
 WORDS = {3: "three", 4: "four", 5: "five", 6: "six", 7: "seven", 8: "eight", 12: "twelve"}
 # (from, until) for the two groups with no printer, which the supervisor lists with the third.
 IDLE_HOURS = ((6, 13), (16, 22))
+# (benches, from, until, dead zones), each wrong for every public reference in its hours or its zones.
+UNPUBLISHED = (
+    ("returns", 10, 19, "CD"),
+    ("returns", 11, 19, "DC"),
+    ("returns", 13, 22, "DC"),
+    ("gift", 14, 22, "CD"),
+    ("gift", 10, 18, "DC"),
+    ("trade", 10, 18, "CD"),
+)
 
 
 def draw(rng: random.Random) -> dict[str, Any]:
-    early, late = rng.sample("CD", 2)
-    # The benches that a public reference would use must not be the ones to use here.
-    group, start, end = rng.choice(
-        (
-            ("returns", 10, 17),
-            ("returns", 9, 18),
-            ("gift", 16, 22),
-            ("trade", 9, 16),
-            ("returns", 11, 18),
-        )
-    )
+    group, start, end, (early, late) = rng.choice(UNPUBLISHED)
+    beyond_aisle, aisle_robots = rng.choice((("CD", 24), ("CD", 28), ("CD", 32), ("BCD", 38)))
     site = Site(
         seed=rng.randrange(1000, 10**9),
-        beyond_aisle=rng.choice(("CD", "BCD")),
-        aisle_robots=rng.choice((18, 20, 22, 24)),
+        beyond_aisle=beyond_aisle,
+        aisle_robots=aisle_robots,
         shielding_stock=rng.choice(STOCK),
         shielded_early=early,
         shielded_late=late,
         spare_benches=group,
         spare_from=start,
         spare_until=end,
-        powered_docks=rng.choice((6, 7, 8)),
-        conveyor_totes=rng.choice((480, 520, 580, 660)),
+        powered_docks=rng.choice((7, 8)),
+        conveyor_totes=rng.choice((520, 560, 600, 660)),
         robots_per_certified=rng.choice((3, 4)),
         settling_days=rng.choice((0, 3, 5)),
-        agency_people=rng.choice((10, 11)),
+        agency_people=8,
     )
     return parameters("drawn", site)
 

@@ -7,4 +7,4 @@ sys.path.insert(0, str(Path(__file__).resolve().parents[1]))
 
 import strategy
 
-strategy.install("tidy", avoided=strategy.where_robots_last_stalled())
+strategy.install("tidy")

@@ -18,7 +18,8 @@ def decide(floor: dict) -> dict:
     zones = {zone: {"carts": 0, "pairs": 0, "robots": 0} for zone in waiting}
 
     out = floor["robots_live"] - MODEL["powered_docks"] if floor["battery_pct"] > 15 else 0
-    shut = MODEL["avoided"] + (MODEL["beyond_aisle"] if floor["dock_pallets"] else "")
+    moves = [zone for day, zone in sorted(MODEL["shielded"].items()) if day <= floor["date"]]
+    shut = "".join(moves[-1:]) + (MODEL["beyond_aisle"] if floor["dock_pallets"] else "")
     far = {zone: waiting[zone] for zone in "BCD" if zone not in shut}
     for zone, pairs in share_out(min(floor["certified"], hands, out // 4), far).items():
         zones[zone].update(pairs=pairs, robots=4 * pairs)
