@@ -71,7 +71,9 @@ def test_late_readings_look_ordinary_while_the_dials_show_what_was_lost(task):
     for site in sites:
         days = [row for row in book if row["point"] == site]
         for start, end in pairwise(row for row in visits if row["point"] == site):
-            booked = sum(int(d["kwh"]) for d in days if start["date"] <= d["day"] < end["date"])
+            booked = sum(
+                int(d["kwh"] or 0) for d in days if start["date"] <= d["day"] < end["date"]
+            )
             used = int(end["dial_kwh"]) - int(start["dial_kwh"])
             unbooked["winter" if end["date"] <= "2026-05-01" else "summer"] += used - booked
     assert unbooked["winter"] > 0 > unbooked["summer"]

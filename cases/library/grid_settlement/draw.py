@@ -19,10 +19,10 @@ from world import CASE, TRADES, Terms
 
 PUBLIC = {
     "base": ("the original", Terms(11, 2.3, 0.2, "GRID", "stale_ratio", "four_nights", 1700, "fish plant", "sawmill", "quarry")),
-    "long_is_dear": ("another price", Terms(23, 0.2, 2.3, "HES", "parallel", "three_nights", 1300, "quarry", "boatyard", "sawmill")),
+    "long_is_dear": ("another price", Terms(23, 0.2, 2.3, "HES", "parallel", "three_nights", 2300, "quarry", "boatyard", "sawmill")),
     "last_number_wins": ("another rule", Terms(37, 2.35, 0.15, "sequence", "bench", "tuesday", 1900, "sawmill", "fish plant", "boatyard")),
-    "weekly_close": ("another limit", Terms(41, 0.15, 2.35, "GRID", "bench", "tuesday", 1500, "boatyard", "quarry", "fish plant")),
-    "quiet_yards": ("another cause", Terms(59, 2.2, 0.2, "HES", "parallel", "five_nights", 2000, "boatyard", "sawmill", "fish plant")),
+    "early_close": ("another limit", Terms(41, 0.15, 2.35, "GRID", "bench", "three_nights", 2400, "boatyard", "quarry", "fish plant")),
+    "quiet_yards": ("another cause", Terms(59, 2.2, 0.2, "HES", "parallel", "five_nights", 2400, "boatyard", "sawmill", "fish plant")),
 }  # fmt: skip
 RATES = ((2.3, 0.2), (2.35, 0.15), (0.2, 2.3), (0.15, 2.35))
 
@@ -81,7 +81,7 @@ def draw(rng: random.Random) -> dict[str, Any]:
             rng.choice(list(PRECEDENCE)),
             rng.choice(list(SWAP)),
             rng.choice(list(CLOSING)),
-            rng.choice((1800, 1900, 2000)),
+            rng.choice((2300, 2400, 2600)),
             *rng.sample(TRADES, 3),
         )
         if all(distance(terms, public) >= 4 for _, public in PUBLIC.values()):

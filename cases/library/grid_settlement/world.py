@@ -14,7 +14,7 @@ from kit import Deck, lognormal_deck, stream, weighted_deck
 
 CASE = Path(__file__).resolve().parent
 TRADES = ("sawmill", "quarry", "fish plant", "boatyard")
-COLLECTORS = ("Hamn", "Kvitnes", "Sandvik", "Ytre")
+COLLECTORS = ("Hamn", "Kvitnes", "Grunnvik", "Ytre")
 SITES = 36
 WEEKEND = {"sawmill": 0.8, "quarry": 0.75, "fish plant": 0.9, "boatyard": 0.8}
 SUMMER_MONTHS = range(5, 10)
@@ -29,9 +29,9 @@ BACKLOG_DAYS, SWAP_DAYS = 17, 8
 CLOCK_CHANGES = {date(2026, 3, 29): 23, date(2026, 10, 25): 25}
 # The versions of a day, each as (source, sequence number, nights until it arrives).
 VERSIONS = {
-    (("HES", 1, 1),): 40,
-    (("HES", 2, 1), ("GRID", 1, 1)): 2,
-    (("HES", 1, 1), ("GRID", 2, 1)): 2,
+    (("HES", 1, 1),): 38,
+    (("HES", 2, 1), ("GRID", 1, 1)): 3,
+    (("HES", 1, 1), ("GRID", 2, 1)): 3,
     (("HES", 2, 1), ("HES", 1, 2)): 1,
     (("HES", 1, 1), ("GRID", 2, 7), ("HES", 3, 11)): 1,
     (("HES", 1, 1), ("HES", 2, 6), ("HES", 3, 9)): 1,
@@ -148,7 +148,7 @@ class Generator:
     def register(self) -> list[Row]:
         rng, points = stream(self.terms.seed, "sites"), []
         sizes = {trade: Deck(rng, range(80, 125, 5)) for trade in TRADES}
-        headroom = {trade: Deck(rng, (2.2, 2.8, 3.4)) for trade in TRADES}
+        headroom = {trade: Deck(rng, (2.6, 3.2, 3.8)) for trade in TRADES}
         for index in range(SITES):
             trade, name = TRADES[index % 4], f"MP{4100 + 13 * index}"
             self.mean_kw[name] = sizes[trade].deal()
