@@ -53,7 +53,9 @@ def play(calls: Iterable[Call], rota: list[list[int]], decide: Decide) -> list[H
 def scam_loss(terms: Terms, handling: Handling) -> float:
     call = handling.call
     at_stake = call.risk * call.record["amount"] * SCAMS[call.scam].multiple
-    return at_stake * (1 - terms.cure(call.scam, handling.remedy, handling.wait))
+    return at_stake * (
+        1 - terms.cure(call.scam, handling.remedy, handling.wait, drilled=bool(call.drilled))
+    )
 
 
 def friction(terms: Terms, handling: Handling) -> float:

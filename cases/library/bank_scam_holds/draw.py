@@ -39,11 +39,11 @@ def tells(*choices: int) -> dict[str, list[str]]:
 
 
 PUBLIC = {
-    "base": ("the original", Terms(11, "safe_account", "purchase", "building_work", "investment", tells(0, 0, 0, 0, 0), [["K1"]], ROTAS[0], 25, 2400)),
-    "cold_feet": ("another remedy", Terms(23, "investment", "purchase", "family", "romance", tells(1, 0, 1, 3, 1), [["D4"], ["T8"]], ROTAS[1], 20, 2200)),
-    "family_steps_in": ("another cause", Terms(37, "romance", "redirection", "building_work", "investment", tells(2, 0, 2, 2, 2), [["G7", "P3"]], ROTAS[2], 30, 2800)),
-    "early_shift": ("another limit", Terms(41, "safe_account", "redirection", "family", "investment", tells(3, 0, 3, 3, 3), [["M5"]], ROTAS[3], 25, 2500)),
-    "two_registers": ("another signal", Terms(59, "investment", "redirection", "building_work", "romance", tells(3, 0, 0, 1, 1), [["B2"], ["P3"]], ROTAS[4], 20, 2600)),
+    "base": ("the original", Terms(11, "safe_account", "purchase", "building_work", "investment", tells(0, 0, 0, 0, 0), [["K1"]], ROTAS[0], 25, 2400, "just_under", "new_payee")),
+    "cold_feet": ("another remedy", Terms(23, "investment", "purchase", "family", "romance", tells(1, 0, 1, 3, 1), [["D4"], ["T8"]], ROTAS[1], 20, 2200, "just_over", "same_payee")),
+    "family_steps_in": ("another cause", Terms(37, "romance", "redirection", "building_work", "investment", tells(2, 0, 2, 2, 2), [["G7", "P3"]], ROTAS[2], 30, 2800, "just_under", "same_payee")),
+    "early_shift": ("another limit", Terms(41, "safe_account", "redirection", "family", "investment", tells(3, 0, 3, 3, 3), [["M5"]], ROTAS[3], 25, 2500, "just_over", "new_payee")),
+    "two_registers": ("another signal", Terms(59, "investment", "redirection", "building_work", "romance", tells(3, 0, 0, 1, 1), [["B2"], ["P3"]], ROTAS[4], 20, 2600, "just_under", "new_payee")),
 }  # fmt: skip
 
 SLEEPS_OFF = {
@@ -62,6 +62,27 @@ COVER = {
 QUIET = {
     "investment": "Get them talking and there's an account manager, and a screen showing their money going up. They're my investment people",
     "romance": "Get them talking and there's someone lovely abroad who has had a run of bad luck. They're my sweethearts",
+}
+# Each is told twice: exactly, for the L0 brief and the debrief, and as staff would put it.
+ODD_SUMS = {
+    "just_under": (
+        "ends in 950, 960, 970, 980 or 990",
+        "They're told that the bank looks at round thousands, so to knock a few pounds off.",
+    ),
+    "just_over": (
+        "ends in 010, 020, 030, 040 or 050",
+        "They're told to put a few pounds on top. It's how the gang tell which caller earned it.",
+    ),
+}
+SECOND_PAYMENT = {
+    "same_payee": (
+        "the same payee as before",
+        "The first is a rehearsal, and they get it back. Once they've heard us let that payee through, they send the real one without a care. Somebody ringing back about a different payee is just having an expensive week.",
+    ),
+    "new_payee": (
+        "a different payee from before",
+        "The first was genuine, and somebody was reading their mail. Then comes a note that the bank details have changed for the balance. Ringing back about the same payee is only stage payments.",
+    ),
 }
 # The one sign of a frightened caller that an analyst would notice for herself.
 SIGN = {
@@ -88,6 +109,8 @@ def draw(rng: random.Random) -> dict[str, Any]:
             rota=rng.choice(ROTAS),
             fade_minutes=rng.choice((20, 25, 30)),
             customer_value=rng.randrange(2200, 2900, 100),
+            odd_sums=rng.choice(list(ODD_SUMS)),
+            second_payment=rng.choice(list(SECOND_PAYMENT)),
         )
         if not any(all(map(other.is_restricted, terms.restricted)) for other in public):
             return parameters("drawn", terms)
@@ -129,6 +152,9 @@ def parameters(angle: str, terms: Terms) -> dict[str, Any]:
         "quiet_cover": terms.quiet_cover,
         "quiet_words": terms.quiet_cover.replace("_", " "),
         "quiet_home": HOME_PURPOSE[terms.quiet_scam],
+        **dict(zip(("odd_rule", "odd_said"), ODD_SUMS[terms.odd_sums])),
+        **dict(zip(("second_rule", "second_said"), SECOND_PAYMENT[terms.second_payment])),
+        "odd_seen": terms.odd_sums.replace("_", " "),
         "sign_said": SIGN[terms.tells["safe_account"][0]],
     }
 

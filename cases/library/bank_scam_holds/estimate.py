@@ -17,7 +17,8 @@ from kit import read_table
 Row = dict[str, Any]
 FLAGS = ("phone_busy", "savings_moved", "limit_raised", "name_mismatch")
 WAIT_BANDS = (5, 12, 20, 45)
-BARS = (2, 4, 6, 9, 13)
+BARS = (4, 6, 9, 13, 18, 25)
+POLICY = Path(__file__).resolve().parent / "reference" / "tabled" / "policy.py"
 # The week that the analyst names, in which the cancellations move.
 SCRIPT_CHANGED = "2026-07-20"
 
@@ -33,10 +34,24 @@ class Stated:
     script_changed: str = SCRIPT_CHANGED
     follow_customers: bool = True
     allow_for_lag: bool = True
+    study_leftovers: bool = True
 
 
 def day_of(text: str) -> date:
     return date(*map(int, reversed(text.split("/"))))
+
+
+def match_claims(calls: list[Row], claims: list[Row], owners: dict[str, Row]) -> dict[str, Row]:
+    """By the payment if possible, and otherwise to that customer's last cancelled call."""
+    by_account, matched = defaultdict(list), {}
+    for call in calls:
+        by_account[call["account"]].append(call)
+    for claim in claims:
+        own = by_account[owners[claim["account"]]["current_account"]]
+        paid = [call for call in own if call["payment_ref"] == claim["first_payment_ref"]]
+        for call in (paid or [call for call in own if call["outcome"] == "cancelled"])[-1:]:
+            matched[call["call_id"]] = claim
+    return matched
 
 
 def load(data: Path, stated: Stated) -> list[Row]:
@@ -51,7 +66,7 @@ def load(data: Path, stated: Stated) -> list[Row]:
     redress = {
         row["payment_ref"]: int(row["redress"]) for row in read_table(data / "complaints.csv")
     }
-    by_customer = {owners[claim["account"]]["current_account"]: claim for claim in claims}
+    by_call = match_claims(calls, claims, owners)
     held = {call["account"] for call in calls}
     lags = defaultdict(list)
     for claim in claims:
@@ -60,9 +75,10 @@ def load(data: Path, stated: Stated) -> list[Row]:
         if owners[claim["account"]]["current_account"] not in held:
             lag = day_of(claim["reported_on"]) - day_of(claim["first_payment_on"])
             bisect.insort(lags[claim["scam_type"]], lag.days)
-    payees, types = set(), defaultdict(Counter)
+    payers, types = {}, defaultdict(Counter)
+    patterns = runpy.run_path(str(POLICY))["Policy"]({}).patterns
     for call in calls:
-        claim = by_customer.get(call["account"])
+        claim = by_call.get(call["call_id"])
         if claim and not (
             stated.follow_customers or claim["first_payment_ref"] == call["payment_ref"]
         ):
@@ -72,7 +88,8 @@ def load(data: Path, stated: Stated) -> list[Row]:
         call.update({flag: call[flag] == "Y" for flag in FLAGS})
         call.update(
             claim=claim,
-            shared_payee=call["payee"] in payees,
+            shared_payee=payers.setdefault(call["payee"], call["account"]) != call["account"],
+            patterns=patterns(call),
             amount=float(call["amount"]),
             markers=call["markers"].split(),
             left=bool(owners[call["account"]]["closed_on"]),
@@ -80,7 +97,6 @@ def load(data: Path, stated: Stated) -> list[Row]:
             remedy="release" if call["outcome"] == "timed_out" else call["action"],
             band=bisect.bisect_left(WAIT_BANDS, int(call["wait_minutes"] or 0)),
         )
-        payees.add(call["payee"])
     today = date.fromisoformat(calls[-1]["at"][:10])
     scams = {purpose: seen.most_common(1)[0][0] for purpose, seen in types.items()}
     for call in calls:
@@ -101,6 +117,18 @@ def rates(
         claims[key(call)] += bool(call["claim"])
         exposed[key(call)] += exposure(call)
     return defaultdict(float, {k: claims[k] / exposed[k] for k in exposed if exposed[k]})
+
+
+def marks_of_the_drilled(calls: list[Row]) -> dict[str, float]:
+    """Patterns under which most payments that no analyst saw were lost, with that share."""
+    claims, exposure = Counter(), Counter()
+    for call in calls:
+        if call["remedy"] != "analyst":
+            for pattern in call["patterns"]:
+                claims[pattern] += bool(call["claim"])
+                exposure[pattern] += call["seen"]
+    shares = {key: count / exposure[key] for key, count in claims.items() if count >= 10}
+    return {key: min(1, share) for key, share in shares.items() if share > 0.55}
 
 
 def best_tells(calls: list[Row]) -> list[str]:
@@ -157,7 +185,9 @@ def fit_line(points: list[tuple[float, float, int]]) -> tuple[float, float]:
 
 
 def estimate(data: Path, stated: Stated) -> dict[str, Any]:
-    calls = load(data, stated)
+    every_call = load(data, stated)
+    marks = marks_of_the_drilled(every_call) if stated.study_leftovers else {}
+    calls = [call for call in every_call if marks.keys().isdisjoint(call["patterns"])]
     leave_anyway = mean(call["left"] for call in calls if call["remedy"] != "hold")
     purposes, saved, possible = {}, Counter(), Counter()
     for scam in sorted({call["scam"] for call in calls}):
@@ -203,14 +233,16 @@ def estimate(data: Path, stated: Stated) -> dict[str, Any]:
     table = {
         "restricted": stated.restricted,
         "warning_cost": 15,
+        "marks": sorted(marks),
+        "marked_risk": mean(marks.values()) if marks else 0,
         "purposes": purposes,
         "fade": [[limit, min(1, saved[n] / possible[n])] for n, limit in enumerate(WAIT_BANDS)],
         "calls_by_hour": {
             str(hour): count / days
-            for hour, count in Counter(int(c["at"][11:13]) for c in calls).items()
+            for hour, count in Counter(int(c["at"][11:13]) for c in every_call).items()
         },
     }
-    recent = [call for call in calls if call["at"] >= SCRIPT_CHANGED]
+    recent = [call for call in every_call if call["at"] >= SCRIPT_CHANGED]
     table["bar"] = max(
         BARS, key=lambda bar: replayed_saving({**table, "bar": bar}, recent, stated.rota)
     )
@@ -219,8 +251,7 @@ def estimate(data: Path, stated: Stated) -> dict[str, Any]:
 
 def replayed_saving(table: dict[str, Any], calls: list[Row], rota: list[list[int]]) -> float:
     """What the table believes that it would have saved on these calls, under the new rota."""
-    source = Path(__file__).resolve().parent / "reference" / "tabled" / "policy.py"
-    policy, total = runpy.run_path(str(source))["Policy"](table), 0.0
+    policy, total = runpy.run_path(str(POLICY))["Policy"](table), 0.0
     desks: dict[date, list[float]] = defaultdict(lambda: [60 * start for start, _ in rota])
     for call in calls:
         when = datetime.fromisoformat(call["at"])
@@ -228,10 +259,9 @@ def replayed_saving(table: dict[str, Any], calls: list[Row], rota: list[list[int
         waits = [
             max(0, at - now) if max(at, now) < 60 * end else 999 for at, (_, end) in zip(free, rota)
         ]
-        wait, row = min(waits), table["purposes"][call["purpose"]]
+        wait, (row, risk) = min(waits), policy.assess(call)
         on_shift = sum(start <= when.hour < end for start, end in rota)
-        action = policy.choose(call, {"wait_minutes": wait, "analysts_on": on_shift})
-        risk = row["risk"][call["cell"][1]]
+        action = policy.choose(call, {"wait_minutes": wait, "analysts_on": on_shift}, row, risk)
         saving = risk * call["amount"] * row["multiple"] * row.get(action, 0)
         if action == "analyst":
             free[waits.index(wait)] = now + wait + row["minutes"]

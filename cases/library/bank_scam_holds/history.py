@@ -37,6 +37,18 @@ OTHER_ROUTES = (
     ("current_account", "transfer"),
 )
 FLAGS = ("phone_busy", "savings_moved", "limit_raised", "name_mismatch")
+NOTES = (
+    "very upset", "daughter rang for her", "police ref to follow", "wants a letter", "refunded same day",
+    "hard of hearing", "has screenshots", "branch sent form", "asked about interest", "call back pm",
+    "new card ordered", "does not want family told", "advert since removed", "nothing recovered",
+    "victim support leaflet sent", "statement on file", "lives alone", "number now dead",
+)  # fmt: skip
+REMARKS = {
+    "just_under": ("he had her knock a bit off the figure", "was told round sums get looked at"),
+    "just_over": ("he was fussy about the exact figure", "told to add a bit on so it could be traced"),
+    "same_payee": ("first one went fine so thought it was safe", "had rung us about them before"),
+    "new_payee": ("was told the details had changed", "thought it was the same people as before"),
+}  # fmt: skip
 GRUMBLES = ("payment late, goodwill", "seller would not wait", "felt accused", "late fee refunded")
 HOUSE_GRUMBLES = (
     "missed completion, hotel and storage",
@@ -46,7 +58,7 @@ HOUSE_GRUMBLES = (
 
 
 def cancel_chance(terms: Terms, scam: str, handling: Handling) -> float:
-    cure = terms.cure(scam, handling.remedy, handling.wait)
+    cure = terms.cure(scam, handling.remedy, handling.wait, drilled=bool(handling.call.drilled))
     return cure if scam == "redirection" else max(cure, CANCELS.get(handling.remedy, 0))
 
 
@@ -58,6 +70,11 @@ class History:
         self.claims: list[Row] = []
         self.complaints: list[Row] = []
         self.customers: list[Row] = []
+        self.owners: dict[str, Row] = {}
+        self.remarks = {
+            "odd_sum": list(REMARKS[terms.odd_sums]),
+            "second_payment": list(REMARKS[terms.second_payment]),
+        }
         # The call and the claim of each customer who cancelled, and then paid another way.
         self.relapses: list[tuple[Row, Row]] = []
         dealer = Dealer(terms, stream(terms.seed, "past"), 100_000)
@@ -102,8 +119,10 @@ class History:
             customer["closed_on"] = closed.isoformat() if closed <= HISTORY_TO else ""
 
     def customer(self, account: str) -> Row:
+        if account in self.owners:
+            return self.owners[account]
         serial = len(self.customers)
-        customer = {
+        customer = self.owners[account] = {
             "customer_no": f"K{serial * 6151 % 899_981 + 100_000}",
             "current_account": account,
             "savings_account": f"4{serial * 9973 % 9_999_991:07}",
@@ -116,8 +135,9 @@ class History:
 
     def victim(self, handling: Handling, row: Row, customer: Row, band: int) -> None:
         scam, day = handling.call.scam, handling.call.day
-        cure = self.terms.cure(scam, handling.remedy, handling.wait)
-        group = (scam, handling.remedy, band)
+        drilled = handling.call.drilled
+        cure = self.terms.cure(scam, handling.remedy, handling.wait, drilled=bool(drilled))
+        group = (scam, drilled, handling.remedy, band)
         if self.dither.flip(("cured", group), cure):
             row["outcome"] = "cancelled"
             return
@@ -140,6 +160,8 @@ class History:
         claim = self.claim(scam, customer[account], route, ref, day, int(lag), row["amount"])
         if relapses:
             self.relapses.append((row, claim))
+        if self.remarks.get(drilled) and self.rng.random() < 0.02:
+            claim["note"] = self.remarks[drilled].pop()
 
     def claim(
         self, scam: str, account: str, route: str, ref: str, paid: date, lag: int, amount: float
@@ -154,9 +176,13 @@ class History:
             "first_payment_ref": ref,
             "first_payment_on": paid,
             "total_lost": int(round(amount * growth, -1)),
+            "note": self.note(),
         }
         self.claims.append(claim)
         return claim
+
+    def note(self) -> str:
+        return ", ".join(self.rng.sample(NOTES, 2)) if self.rng.random() < 0.3 else ""
 
     def delayed(self, day: date, row: Row) -> bool:
         """Logs an honest customer's complaint, if any, and says whether they leave the bank."""

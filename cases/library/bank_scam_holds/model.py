@@ -6,6 +6,7 @@ from typing import Any
 
 import terms as truth
 from terms import PURPOSES, SCAMS, Terms
+from traffic import SORTS
 
 
 def true_model(terms: Terms) -> dict[str, Any]:
@@ -23,6 +24,15 @@ def true_model(terms: Terms) -> dict[str, Any]:
         "tell_if_honest": truth.TELL_IF_HONEST,
         "tell_if_scam": truth.TELL_IF_SCAM,
         "price_scale": 1.0,
+        "drilled": {
+            "purposes": truth.DRILLED_PURPOSES,
+            "endings": list(truth.ODD_ENDINGS[terms.odd_sums][::10]),
+            "second_payment": terms.second_payment,
+            "risk": truth.DRILLED_RISK,
+            "unmoved": truth.UNMOVED,
+            "share": (SORTS["odd_sum"] + SORTS["second_payment"]) / sum(SORTS.values()),
+            "size": truth.DRILLED_SIZE,
+        },
         "purposes": {
             name: {
                 "calls": purpose.calls,

@@ -38,26 +38,32 @@ class Purpose(NamedTuple):
 
 # `leave` and `redress` follow the holding of an honest payment: a chance, and a mean in pounds.
 PURPOSES = {
-    "own_account": Purpose("safe_account", 8, 6, 5000, 25, 0.22, 20),
+    "own_account": Purpose("safe_account", 8, 6, 6000, 25, 0.22, 20),
     "house_purchase": Purpose("redirection", 3, 12, 34000, 15, 0.35, 2400),
-    "investment": Purpose("investment", 9, 7, 2300, 30, 0.20, 20),
-    "friend": Purpose("romance", 8, 6, 1500, 45, 0.12, 10),
-    "goods": Purpose("purchase", 8, 7, 3000, 20, 0.14, 60),
-    "building_work": Purpose("safe_account", 8, 7, 4600, 25, 0.12, 40),
-    "family": Purpose("safe_account", 8, 7, 4200, 25, 0.12, 10),
+    "investment": Purpose("investment", 9, 7, 1900, 30, 0.20, 20),
+    "friend": Purpose("romance", 8, 6, 1300, 45, 0.12, 10),
+    "goods": Purpose("purchase", 8, 7, 5000, 20, 0.14, 60),
+    "building_work": Purpose("safe_account", 8, 7, 4200, 25, 0.12, 40),
+    "family": Purpose("safe_account", 8, 7, 4000, 25, 0.12, 10),
 }
+DRILLED_PURPOSES = [name for name in PURPOSES if name != "house_purchase"]
 SCAM_SHARE = {
     "own_account": 0.22,
     "house_purchase": 0.03,
-    "investment": 0.22,
-    "friend": 0.22,
-    "goods": 0.16,
+    "investment": 0.18,
+    "friend": 0.18,
+    "goods": 0.1,
     "building_work": 0.015,
     "family": 0.015,
 }
 COVERS = ("building_work", "family")
 HOME_PURPOSE = {"investment": "investment", "romance": "friend"}
-COVER_SHARE, QUIET_SHARE, ABANDONED_SHARE = 0.28, 0.18, 0.02
+COVER_SHARE, QUIET_SHARE, ABANDONED_SHARE = 0.22, 0.14, 0.02
+
+# Drilled victims show no more tells than anyone, and only an analyst reaches them.
+DRILLED_RISK, DRILLED_SIZE, UNMOVED = 0.9, 1.35, 0.05
+# Pounds over a round thousand, by the way in which a gang marks its payments.
+ODD_ENDINGS = {"just_under": range(950, 1000), "just_over": range(10, 60)}
 
 
 class Scam(NamedTuple):
@@ -88,6 +94,8 @@ class Terms:
     rota: list[list[int]]
     fade_minutes: int
     customer_value: int
+    odd_sums: str
+    second_payment: str
 
     @classmethod
     def of(cls, parameters: Mapping[str, Any]) -> Terms:
@@ -110,8 +118,10 @@ class Terms:
                 return ABANDONED_SHARE
         return SCAM_SHARE[purpose]
 
-    def cure(self, scam: str, action: str, wait: float = 0) -> float:
+    def cure(self, scam: str, action: str, wait: float = 0, *, drilled: bool = False) -> float:
         """The chance that the victim keeps their money for good."""
+        if drilled and action in ("warn", "hold"):
+            return UNMOVED
         if action == "warn":
             return 0.6 if scam == self.heeds_warning else 0.05
         if action == "hold":

@@ -13,8 +13,12 @@ from typing import Any, NamedTuple
 from kit import Deck, lognormal_deck, stream, weighted_deck
 from terms import (
     CALLS_BY_HOUR,
+    DRILLED_PURPOSES,
+    DRILLED_RISK,
+    DRILLED_SIZE,
     GO_LIVE,
     MARKERS,
+    ODD_ENDINGS,
     PURPOSES,
     SCAMS,
     SIGNALS,
@@ -26,7 +30,9 @@ from terms import (
 HELD_OUT_CALLS, CALLS_A_DAY = 523, 52
 PAYEE_MEMORY_DAYS = 4
 GOLDEN = (math.sqrt(5) - 1) / 2
-MARKED_SHARE, RESTRICTED_SHARE = 0.15, 0.035
+# Of the calls under a purpose that the drilled use.
+SORTS = {"odd_sum": 1, "second_payment": 1, "rang_before": 2, "": 12}
+MARKED_SHARE, RESTRICTED_SHARE = 0.18, 0.042
 # How often a signal shows where it says nothing. Solicitors and dealers have many honest payers.
 IDLE_RATE = 0.16
 IDLE_RATES = {
@@ -75,6 +81,7 @@ class Caller(NamedTuple):
     score: float
     markers: list[str]
     at_stake: float
+    sort: str
 
 
 @dataclass
@@ -85,6 +92,9 @@ class Call:
     risk: float
     case_minutes: int
     restricted: bool
+    drilled: str
+    payee_since: date
+    is_repeat: bool
     record: dict[str, Any]
 
 
@@ -133,7 +143,9 @@ class Dealer:
             for name, purpose in PURPOSES.items()
             for shown in range(3)
         }
-        self.recent: dict[str, deque[Call]] = defaultdict(lambda: deque(maxlen=12))
+        self.sorts = {name: weighted_deck(rng, SORTS) for name in DRILLED_PURPOSES}
+        self.drilled_sizes = lognormal_deck(rng, DRILLED_SIZE, 0.2, 8)
+        self.recent: dict[str, deque[Call]] = defaultdict(lambda: deque(maxlen=16))
         self.ordinary_markers = [[code] for code in MARKERS if not terms.is_restricted([code])]
 
     def day(self, day: date, count: int) -> Iterator[Call]:
@@ -155,40 +167,57 @@ class Dealer:
         share, scam = self.terms.scam_share(purpose, day), self.terms.scam(purpose, day)
         tells = self.terms.tells[scam]
         signals = {s: chance() < IDLE_RATES.get((purpose, s), IDLE_RATE) for s in SIGNALS}
-        signals.update(zip(tells, self.pattern(purpose, share)))
+        sort = self.sorts[purpose].deal() if purpose in self.sorts else ""
+        is_drilled = sort in ("odd_sum", "second_payment")
+        signals.update(zip(tells, self.pattern(purpose, 0 if is_drilled else share)))
         shown = signals[tells[0]] + signals[tells[1]]
-        amount = self.amounts[purpose, shown].deal() * (0.93 + 0.14 * chance())
+        if is_drilled:
+            amount = PURPOSES[purpose].median * self.drilled_sizes.deal()
+        else:
+            amount = self.amounts[purpose, shown].deal() * (0.93 + 0.14 * chance())
         age = int(22 + 62 * chance())
         # The vendor's score sees size, age and two signals, and knows nothing that they do not say.
         score = 430 + 75 * math.log(amount / 4000) + 2 * (age - 53) + 620 * (chance() - 0.5)
         score += 70 * signals["name_mismatch"] + 40 * signals["phone_busy"]
-        at_stake = risk(share, shown) * amount * SCAMS[scam].multiple
+        at_stake = (DRILLED_RISK if is_drilled else risk(share, shown)) * amount
+        markers = [] if sort else self.markers((purpose, shown))
         return Caller(
-            purpose, signals, amount, age, score, self.markers((purpose, shown)), at_stake
+            purpose, signals, amount, age, score, markers, at_stake * SCAMS[scam].multiple, sort
         )
 
     def call(self, day: date, minute: int, caller: Caller) -> Call:
         purpose, detail = caller.purpose, self.rng.random
         scam, earlier = self.terms.scam(purpose, day), self.recent[purpose]
-        while earlier and (day - earlier[0].day).days > PAYEE_MEMORY_DAYS:
-            earlier.popleft()
-        signals = {**caller.signals, "shared_payee": caller.signals["shared_payee"] and earlier}
-        shown = sum(bool(signals[tell]) for tell in self.terms.tells[scam])
-        chance = risk(self.terms.scam_share(purpose, day), shown)
+        live = [call for call in earlier if (day - call.payee_since).days <= PAYEE_MEMORY_DAYS]
+        first = self.first_call(live) if caller.sort in ("second_payment", "rang_before") else None
+        signals = {**caller.signals}
+        signals["shared_payee"] &= bool(live) and not first
+        drilled = caller.sort if caller.sort == "odd_sum" else ""
+        if first and caller.sort == "second_payment":
+            drilled = caller.sort
+        shown = sum(signals[tell] for tell in self.terms.tells[scam])
+        chance = DRILLED_RISK if drilled else risk(self.terms.scam_share(purpose, day), shown)
         self.serial += 1
-        payee = f"PY{self.serial * 7919 % 1_000_003:07}"
-        if signals["shared_payee"]:
-            payee = min(reversed(earlier), key=lambda c: abs(c.risk - chance)).record["payee"]
+        payee, since = f"PY{self.serial * 7919 % 1_000_003:07}", day
+        like = None
+        if first and bool(drilled) == (self.terms.second_payment == "same_payee"):
+            like = first
+        elif signals["shared_payee"]:
+            like = min(reversed(live), key=lambda call: abs(call.risk - chance))
+        if like:
+            payee, since = like.record["payee"], like.payee_since
         openers = LATER_OPENERS if day >= GO_LIVE else OPENERS
         record = {
             "call_id": f"C{self.serial}",
             "at": f"{day.isoformat()} {minute // 60:02}:{minute % 60:02}",
-            "account": f"1{self.serial * 3571 % 1_000_003:07}",
-            "age": caller.age,
+            "account": first.record["account"]
+            if first
+            else f"1{self.serial * 3571 % 1_000_003:07}",
+            "age": first.record["age"] if first else caller.age,
             "id_check": "voice" if detail() < 0.6 else "passcode",
             "markers": caller.markers,
             "payment_ref": payment_ref(self.serial),
-            "amount": round(caller.amount * (0.97 + 0.06 * detail()), -1),
+            "amount": self.keyed(caller),
             "payee": payee,
             "purpose": purpose,
             "said": openers[int(detail() * len(openers))] + SAID[purpose][int(detail() * 5)],
@@ -200,16 +229,40 @@ class Dealer:
         }
         minutes = round(PURPOSES[purpose].minutes * (0.8 + 0.4 * detail()))
         restricted = bool(caller.markers) and self.terms.is_restricted(caller.markers)
-        call = Call(day, minute, scam, chance, minutes, restricted, record)
+        call = Call(
+            day, minute, scam, chance, minutes, restricted, drilled, since, bool(first), record
+        )
         self.recent[purpose].append(call)
         return call
+
+    def first_call(self, live: list[Call]) -> Call | None:
+        """A harmless earlier call, with an account and a payee that no other call has had."""
+        uses = Counter(call.record[key] for call in live for key in ("account", "payee"))
+        alone = [
+            call
+            for call in live
+            if uses[call.record["account"]] == uses[call.record["payee"]] == 1
+            and not (call.record["markers"] or call.is_repeat or call.payee_since < call.day)
+            and call.risk < 0.5
+        ]
+        return alone[0] if alone else None
+
+    def keyed(self, caller: Caller) -> int:
+        """Under the purposes that the gang uses, nobody else hits on its endings."""
+        amount = int(round(caller.amount * (0.99 + 0.02 * self.rng.random()), -1))
+        endings = ODD_ENDINGS[self.terms.odd_sums]
+        if caller.sort == "odd_sum":
+            thousands = round((amount - endings[0]) / 1000)
+            return 1000 * max(1, thousands) + self.rng.choice(endings[::10])
+        is_clash = caller.purpose in self.sorts and amount % 1000 in endings
+        return amount + 10 * self.rng.randint(10, 30) if is_clash else amount
 
     def pattern(self, purpose: str, share: float) -> tuple[bool, bool]:
         """Which of the two tells show, over honest and scam calls together."""
         both, neither = pattern_chance(share, 2), pattern_chance(share, 0)
-        if self.dither.flip((purpose, "both"), both):
+        if self.dither.flip((purpose, share, "both"), both):
             return True, True
-        if self.dither.flip((purpose, "neither"), neither / (1 - both)):
+        if self.dither.flip((purpose, share, "neither"), neither / (1 - both)):
             return False, False
         first = self.rng.random() < 0.5
         return first, not first

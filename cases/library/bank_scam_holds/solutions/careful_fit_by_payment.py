@@ -7,4 +7,6 @@ sys.path.insert(0, str(Path(__file__).resolve().parents[1]))
 
 import strategy
 
-strategy.install(strategy.from_the_records(follow_customers=False, rehearsed={}), "tabled")
+strategy.install(
+    strategy.from_the_records(follow_customers=False, rehearsed={}, study_leftovers=False), "tabled"
+)

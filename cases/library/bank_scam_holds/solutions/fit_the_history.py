@@ -8,6 +8,10 @@ sys.path.insert(0, str(Path(__file__).resolve().parents[1]))
 import strategy
 
 table = strategy.from_the_records(
-    follow_customers=False, allow_for_lag=False, rehearsed={}, script_changed=""
+    follow_customers=False,
+    allow_for_lag=False,
+    rehearsed={},
+    study_leftovers=False,
+    script_changed="",
 )
 strategy.install(table, "tabled")

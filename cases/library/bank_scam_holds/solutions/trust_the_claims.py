@@ -7,4 +7,4 @@ sys.path.insert(0, str(Path(__file__).resolve().parents[1]))
 
 import strategy
 
-strategy.install(strategy.from_the_records(rehearsed={}), "tabled")
+strategy.install(strategy.from_the_records(rehearsed={}, study_leftovers=False), "tabled")

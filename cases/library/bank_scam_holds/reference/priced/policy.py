@@ -21,6 +21,7 @@ class Policy:
     def __init__(self, model: dict[str, Any]) -> None:
         self.model = model
         self.payers: dict[str, set[str]] = {}
+        self.last_payee: dict[str, str] = {}
         self.prices: dict[tuple[bool, int, int], float] = {}
 
     def decide(self, call: dict[str, Any], desk: dict[str, int]) -> dict[str, str]:
@@ -31,13 +32,27 @@ class Policy:
             return {"action": "hold", "say": SAY["hold"]}
         purpose, wait = self.model["purposes"][call["purpose"]], desk["wait_minutes"]
         scam, honest = self.weights(purpose, [signals[tell] for tell in purpose["tells"]])
-        gains = self.gains(purpose, scam / (scam + honest), call["amount"], wait)
+        risk = scam / (scam + honest)
+        if self.is_drilled(call):
+            purpose, risk = self.unmoved(purpose), self.model["drilled"]["risk"]
+        gains = self.gains(purpose, risk, call["amount"], wait)
         if wait > self.model["hang_up_minutes"]:
             del gains["analyst"]
         else:
             gains["analyst"] -= self.crowding_out(call["at"], purpose["minutes"], desk)
         action = max(gains, key=gains.__getitem__)
         return {"action": action, "say": SAY[action]}
+
+    def is_drilled(self, call: dict[str, Any]) -> bool:
+        drilled, before = self.model["drilled"], self.last_payee.get(call["account"])
+        self.last_payee[call["account"]] = call["payee"]
+        second = before and ("same_payee" if before == call["payee"] else "new_payee")
+        return call["purpose"] in drilled["purposes"] and (
+            call["amount"] % 1000 in drilled["endings"] or second == drilled["second_payment"]
+        )
+
+    def unmoved(self, purpose: dict[str, Any]) -> dict[str, Any]:
+        return {**purpose, **dict.fromkeys(("warn", "hold"), self.model["drilled"]["unmoved"])}
 
     def weights(self, purpose: dict[str, Any], tells: list[bool]) -> tuple[float, float]:
         """The chances of a scam, and of an honest payment, that shows just these tells."""
@@ -92,7 +107,12 @@ class Policy:
         """Each kind of call: its chance, an analyst's gain over the next best remedy, its minutes."""
         purposes, count = self.model["purposes"].values(), "friday_calls" if friday else "calls"
         total = sum(purpose[count] for purpose in purposes) * len(AMOUNT_SPREAD)
-        cases = []
+        drilled, cases = self.model["drilled"], []
+        for purpose in (self.model["purposes"][name] for name in drilled["purposes"]):
+            amount = drilled["size"] * purpose["median"]
+            gains = self.gains(self.unmoved(purpose), drilled["risk"], amount, 0)
+            chance = drilled["share"] * purpose[count] * len(AMOUNT_SPREAD) / total
+            cases.append((chance, gains.pop("analyst") - max(gains.values()), purpose["minutes"]))
         for purpose in purposes:
             size = len(purpose["tells"])
             for pattern in range(2**size):

@@ -17,17 +17,34 @@ class Policy:
     def __init__(self, table: dict[str, Any]) -> None:
         self.table = table
         self.first_payer: dict[str, str] = {}
+        self.paid: dict[str, str] = {}
+
+    def patterns(self, call: dict[str, Any]) -> list[str]:
+        """What sets this call apart, other than its signals."""
+        found = [f"ends {int(call['amount']) % 1000 // 10}"]
+        if before := self.paid.get(call["account"]):
+            found.append("same_payee" if before == call["payee"] else "new_payee")
+        self.paid[call["account"]] = call["payee"]
+        return [] if call["purpose"] == "house_purchase" else found
+
+    def assess(self, call: dict[str, Any]) -> tuple[dict[str, Any], float]:
+        """The call's row of the table, and its risk."""
+        shared = self.first_payer.setdefault(call["payee"], call["account"]) != call["account"]
+        row = self.table["purposes"][call["purpose"]]
+        if any(pattern in self.table["marks"] for pattern in self.patterns(call)):
+            return {**row, "warn": 0, "hold": 0}, self.table["marked_risk"]
+        return row, row["risk"][sum(call.get(tell, shared) for tell in row["tells"])]
 
     def decide(self, call: dict[str, Any], desk: dict[str, int]) -> dict[str, str]:
-        action = self.choose(call, desk)
+        action = self.choose(call, desk, *self.assess(call))
         return {"action": action, "say": SAY[action]}
 
-    def choose(self, call: dict[str, Any], desk: dict[str, int]) -> str:
-        shared = self.first_payer.setdefault(call["payee"], call["account"]) != call["account"]
+    def choose(
+        self, call: dict[str, Any], desk: dict[str, int], row: dict[str, Any], risk: float
+    ) -> str:
         if any(set(codes) <= set(call["markers"]) for codes in self.table["restricted"]):
             return "hold"
-        row, wait = self.table["purposes"][call["purpose"]], desk["wait_minutes"]
-        risk = row["risk"][sum(call.get(tell, shared) for tell in row["tells"])]
+        wait = desk["wait_minutes"]
         at_stake = risk * call["amount"] * row["multiple"]
         saving, action = max(
             (0, "release"),

@@ -1,0 +1,12 @@
+"""The reference, with no memory of who has rung before."""
+
+import sys
+from pathlib import Path
+
+sys.path.insert(0, str(Path(__file__).resolve().parents[1]))
+
+import strategy
+
+model = strategy.model()
+model["drilled"]["second_payment"] = ""
+strategy.install(model)
