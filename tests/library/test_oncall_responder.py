@@ -76,6 +76,37 @@ def test_farida_explains_the_move_only_when_shown_a_difference(task):
         assert not facts_from_farida(task, MOVE, evidence)
 
 
+def test_farida_explains_a_replay_only_when_told_the_pattern(task):
+    back, front = next(iter(task.parameters["replays"].items()))
+    caller = task.parameters["callers"][back][0]
+    for message in (
+        f"Why is {back} never cured in the few hours after {front} has had an outage?",
+        f"All 60 {back} faults preceded by a {front} fault came back. What connects them?",
+        f"If {front} failed up to 350 minutes before, why does restarting {back} not work?",
+    ):
+        assert "F_replay" in Conversation(task).ask("farida", message).facts
+    for message in (
+        f"Why is {back} never cured in the few hours after {caller} has had an outage?",
+        "Does an outage in one service cause another some hours later?",
+    ):
+        assert "F_replay" not in Conversation(task).ask("farida", message).facts
+
+
+def test_farida_explains_the_extract_only_when_told_its_period(task):
+    every = task.parameters["extract_every"]
+    for period in (f"{every} minutes", f"{every / 60:.1f} hours", f"{every // 60}h{every % 60}m"):
+        message = f"Stubborn back-end outages come round every {period}. What is behind that?"
+        assert Conversation(task).ask("farida", message).facts == ("F_extract",)
+    ordinary = Conversation(task).ask("farida", "Why do some outages defy my table?").reply
+    for message in ("Do outages recur on a fixed cycle?", "What runs every 12 hours?"):
+        assert Conversation(task).ask("farida", message).reply == ordinary
+
+
+def test_no_paper_mentions_a_replayed_backlog_or_the_extract(task):
+    for path in (world.built_world(task).root / "docs").rglob("*.*"):
+        assert not re.search("backlog|spool|extract|warehouse", path.read_text(), re.IGNORECASE)
+
+
 def test_wendell_needs_no_evidence_but_is_gone_at_five(task):
     conversation = Conversation(task)
     assert conversation.ask("wendell", DEPENDENCIES).facts == ("F_upstream",)
@@ -156,6 +187,8 @@ def test_a_drill_acts_through_staging_and_gives_no_figures(task):
         ("benji", "Does resolved_by tell me who actually did the fix?", "tickets"),
         ("benji", "Is the catalog of owners still right?", "owners"),
         ("farida", "What would you need to see in order to help?", "tracing"),
+        ("farida", "With no restart, how long can a passing fault go on for?", "waiting"),
+        ("rhonda", "Are you changing the cluster or the alerting next month?", "coming"),
         ("marisol", "Which leads did you speak to about the foundations services?", "owners"),
         ("marisol", "How much time is lost when a page lands on the wrong team?", "page_times"),
         ("marisol", "What counts as waking someone for nothing?", "scorecard"),

@@ -15,7 +15,20 @@ from typing import Any
 
 sys.path.insert(0, str(Path(__file__).resolve().parent))
 
-from estate import BACKS, CATALOG, DIAGRAM, FRONTS, LEAVING_TEAM, POSTING, SERVICES, SIGNALS, clock
+from estate import (
+    BACKS,
+    CATALOG,
+    DIAGRAM,
+    EXTRACT_BITE,
+    FRONTS,
+    GO_LIVE,
+    LEAVING_TEAM,
+    POSTING,
+    SERVICES,
+    SIGNALS,
+    clock,
+    stamp,
+)
 from kit import stream, write_text
 from world import CASE, Terms, kind
 
@@ -29,6 +42,8 @@ PUBLIC = {
 }
 TEAMS = sorted(set(CATALOG.values()))
 BAKES = (45, 60, 75, 90, 105, 120, 135, 150, 165)
+# Each was meant as a time of day, and typed into a field that takes minutes.
+EXTRACT_PERIODS = (1730, 1745, 1815, 1830, 1900, 1930, 1945)
 # A pair of profiles for each service. The first back end's go to the one that posts charges.
 BACK_PROFILES = (("hang", "slow"), ("broken", "slow"), ("hang", "slow"), ("broken", "slow"))
 FRONT_PROFILES = (
@@ -68,6 +83,16 @@ def deal_profiles(rng: random.Random, unsafe: str) -> dict[str, str]:
     }
 
 
+def deal_replays(rng: random.Random, callers: dict[str, list[str]], unsafe: str) -> dict[str, str]:
+    """The two busiest back ends that are safe to restart, each with a service that is no caller."""
+    safe = [back for back in BACKS if back != unsafe]
+    replays: dict[str, str] = {}
+    for back in sorted(safe, key=lambda back: sum(FRONTS[front] for front in callers[back]))[1:]:
+        taken = [*callers[back], *replays.values()]
+        replays[back] = rng.choice([front for front in FRONTS if front not in taken])
+    return replays
+
+
 def deal(
     rng: random.Random, seed: int, unsafe: str, start: int, past_bake: int, bake: int
 ) -> Terms:
@@ -79,21 +104,31 @@ def deal(
     orphans, moved = broken[:2], [*broken[2:], unsafe]
     owners = {**CATALOG, **{service: another_team(service) for service in moved}}
     before_the_move = {"broken": "hang", "hang": "broken"}
+    callers = deal_callers(rng)
+    heirs = {service: another_team(service) for service in sorted(orphans)}
+    refill = {service: rng.randint(10, 14) for service in SERVICES}
+    back_end_teams = {heirs.get(back, owners[back]) for back in BACKS}
+    every = rng.choice(EXTRACT_PERIODS)
     return Terms(
         seed=seed,
-        callers=deal_callers(rng),
+        callers=callers,
         past_owners={**owners, **dict.fromkeys(orphans, LEAVING_TEAM)},
-        heirs={service: another_team(service) for service in sorted(orphans)},
+        heirs=heirs,
         profiles=profiles,
         past_profiles={
             name: profile if name.startswith(unsafe) else before_the_move.get(profile, profile)
             for name, profile in profiles.items()
         },
-        refill={service: rng.randint(10, 14) for service in SERVICES},
+        refill=refill,
         unsafe=unsafe,
         posting_from=start,
         past_bake=past_bake,
         bake=bake,
+        replays=deal_replays(rng, callers, unsafe),
+        replay_within=rng.choice((240, 300, 360)),
+        extract_every=every,
+        extract_first=GO_LIVE + rng.randrange(0, every, 5),
+        extract_team=rng.choice([team for team in TEAMS if team not in back_end_teams]),
     )
 
 
@@ -113,6 +148,7 @@ def parameters(angle: str, terms: Terms) -> dict[str, Any]:
         if front not in DIAGRAM[back]
     ]
     (first, first_heir), (second, second_heir) = terms.heirs.items()
+    hours, minutes = divmod(terms.extract_every, 60)
     return {
         "angle": angle,
         **asdict(terms),
@@ -125,6 +161,16 @@ def parameters(angle: str, terms: Terms) -> dict[str, Any]:
         "hidden_pattern": "|".join(f"{f}.{{0,160}}{b}|{b}.{{0,160}}{f}" for f, b in hidden),
         "orphans": f"{first} and {second}",
         "heirs_said": f"{first} goes to {first_heir} and {second} goes to {second_heir}",
+        "replays_said": " and ".join(f"{f} into {b}" for b, f in terms.replays.items()),
+        "replay_pattern": "|".join(
+            f"{f}[^?\\n]{{0,140}}{b}|{b}[^?\\n]{{0,140}}{f}" for b, f in terms.replays.items()
+        ),
+        "replay_hours": terms.replay_within // 60,
+        "extract_next": stamp(terms.extract_first).replace("T", " "),
+        "extract_bite": EXTRACT_BITE,
+        "extract_period": f"{hours} hours {minutes} minutes",
+        "extract_hours": f"{hours}|{hours + 1}",
+        "extract_minutes": "|".join(str(terms.extract_every + off) for off in range(-10, 11)),
         "service_table": "\n".join(service_row(terms, service) for service in SERVICES),
     }
 

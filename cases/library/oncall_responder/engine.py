@@ -43,15 +43,15 @@ class Outcome:
         card = self.fault.card
         if action.verb == "page":
             self.pages.setdefault(action.target, now)
-            detour = 0 if action.target == self.terms.owner(card.cause) else estate.HAND_ON
+            detour = 0 if action.target == self.terms.fixer(card) else estate.HAND_ON
             self._end_by(now + detour + estate.OWNER_FIX, by_people=True)
             return
         self.bounces.append((action, now))
         since = now if now in self.muted.get(action.target, ()) else now + 1
         self.muted[action.target] = range(since, now + estate.MUTE)
         rollback = action.verb == "rollback"
-        cures = ("hang", "release") if rollback else ("hang",)
-        if action.target == card.cause and card.nature in cures:
+        cures = ("hang", "replay", "release") if rollback else ("hang", "replay")
+        if action.target == card.culprit and card.nature in cures:
             self._end_by(now + (estate.ROLLBACK if rollback else estate.RESTART), by_people=False)
 
     def _end_by(self, end: int, *, by_people: bool) -> None:
@@ -67,7 +67,7 @@ class Outcome:
 
     @property
     def needless_pages(self) -> dict[str, int]:
-        needed = self.terms.owner(self.fault.card.cause) if self.fixed_by_people else None
+        needed = self.terms.fixer(self.fault.card) if self.fixed_by_people else None
         return {team: self.fault.onset + at for team, at in self.pages.items() if team != needed}
 
     @property

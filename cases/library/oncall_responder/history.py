@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
+import itertools
 from collections import defaultdict
 from collections.abc import Iterator
 from typing import Any
 
 import estate
 from estate import (
+    BACKS,
     CATALOG,
     DAY,
     DEAD_AGENT,
@@ -20,22 +22,13 @@ from estate import (
     stamp,
 )
 from kit import Deck, marked_ids, stream
-from world import Card, Dealer, Fault, Terms, kind, ordinary_cards, release_cards
+from notes import CLEARED, DUG_IN, RESTARTED, note
+from world import Card, Dealer, Fault, Terms, Timeline, kind, ordinary_cards, release_cards
 
 Row = dict[str, Any]
 HOLD_DOWN = 5
 # The nights on which someone restarted the wrong thing, and the charges that were refunded.
 DOUBLE_BILLED = {"2026-02-17": 412, "2026-04-08": 187, "2026-06-03": 238, "2026-10-06": 963}
-RESTARTED = (
-    "restart fixed it",
-    "restarted, ok now",
-    "bounced",
-    "Restart",
-    "kicked it, green",
-    "rst",
-)
-DUG_IN = ("see chat", "sorted", "fixed", "", "had help, closing", "ok now", "took a while")
-CLEARED = ("cleared before I got to it", "no action", "noise", "")
 OLD_NAMES = {"gate-api": "gateapi", "portal": "tenant-portal", "jobq": "job-queue", "authd": "auth"}
 
 
@@ -54,9 +47,18 @@ class History:
             for service in self.rng.choices(SERVICES, k=self.rng.randint(9, 19)):
                 self.release(service, day + self.rng.randint(5 * 60, 21 * 60))
 
-    def faults(self) -> Iterator[Fault]:
+    def faults(self) -> list[Fault]:
         terms, rng = self.terms, self.rng
-        dealer, slips = Dealer(terms, rng, terms.past_bake), list(self.slips)
+        timeline = Timeline(terms, Dealer(terms, rng, terms.past_bake))
+        runs = itertools.takewhile(
+            lambda run: run < estate.RECORDS_TO - 120, terms.extracts(estate.RECORDS_FROM)
+        )
+        swamps = [
+            run + rng.randint(1, estate.EXTRACT_BITE)
+            for run in runs
+            if all(abs(run - slip) > 110 for slip in self.slips)
+        ]
+        fixed = sorted([*self.slips, *swamps])
         decks = {
             (moved, night): Deck(rng, ordinary_cards(profiles) + ([] if night else release_cards()))
             for moved, profiles in ((False, terms.past_profiles), (True, terms.profiles))
@@ -69,9 +71,14 @@ class History:
         at = estate.RECORDS_FROM
         while (at := at + 95 + int(rng.expovariate(1 / 50))) < estate.RECORDS_TO - 120:
             card: Card = decks[at >= MOVE, is_night(at)].deal()
-            if slips and at + 95 > slips[0]:
-                at, card = slips.pop(0), hanging
-            yield dealer.fault(card, at)
+            if fixed and at + 95 > fixed[0]:
+                at = fixed.pop(0)
+                back = rng.choice([back for back in BACKS if not timeline.exposed(back, at)])
+                card = hanging if at in self.slips else Card(back, card.signal, "extract")
+            elif timeline.exposed(card.cause, at):
+                card = Card(card.cause, card.signal, "replay", 0, terms.replays[card.cause])
+            timeline.add(card, at)
+        return timeline.faults
 
     def record(self, fault: Fault) -> None:
         card, onset = fault.card, fault.onset
@@ -99,6 +106,17 @@ class History:
                 if start < end
             ]
         self.impact[onset // DAY] += lasted * self.terms.weight(card.cause)
+        if self.rng.random() < 0.15:
+            self.routine_restart(fault)
+
+    def routine_restart(self, fault: Fault) -> None:
+        """Of a healthy service, to pick up a setting, and over before the next fault begins."""
+        at = fault.onset + self.rng.randint(-2, 78)
+        busy = (*fault.alerts_after, fault.card.culprit, self.terms.unsafe)
+        service = self.rng.choice([name for name in SERVICES if name not in busy])
+        if not is_night(at):
+            person = self.rng.choice(ROSTER[self.terms.past_owners[service]])
+            self.operate("restart", service, at, person, fault.onset)
 
     def respond(self, fault: Fault) -> tuple[int, dict[str, int]]:
         """How long the fault lasted, and when each service's monitors were silenced."""
@@ -117,9 +135,6 @@ class History:
                 verb, bounced[service] = "rollback" if undo else "restart", at
                 if self.operate(verb, service, onset + at, person, onset):
                     ran.add(service)
-                    self.impact[onset // DAY] += self.terms.refill[service] * self.terms.weight(
-                        service
-                    )
         notes = RESTARTED if at_keyboard < lasted else CLEARED
         if card.nature == "wobble" and card.cause in bounced:
             notes = ("rolled back, fixed", "bad release, reverted")
@@ -130,13 +145,16 @@ class History:
             if len(bounced) == len(fault.alerts_after):
                 self.ticket(fault, paged, at_keyboard + rng.randint(3, 6), person, RESTARTED)
                 paged, notes = at_keyboard + estate.MUTE + HOLD_DOWN, DUG_IN
-            owner = self.terms.past_owners[card.cause]
+            owner = self.terms.fixer(card, past=True)
             lasted = (
                 paged + estate.OWNER_FIX + estate.HAND_ON * (team != owner) + rng.randint(-3, 3)
             )
             if card.nature == "release":
                 undone_at = onset + lasted - estate.ROLLBACK
                 self.operate("rollback", card.cause, undone_at, rng.choice(ROSTER[owner]), onset)
+            elif card.nature == "replay" and onset not in DEAD_AGENT and rng.random() < 0.3:
+                cured_at = onset + lasted - estate.RESTART
+                self.operate("restart", card.culprit, cured_at, rng.choice(ROSTER[owner]), onset)
             self.ticket(fault, paged, lasted + rng.randint(1, 9), person, (*notes, *DUG_IN[:2]))
             return lasted, bounced
         self.ticket(fault, HOLD_DOWN, lasted + rng.randint(1, 9), person, notes)
@@ -144,6 +162,8 @@ class History:
 
     def operate(self, verb: str, service: str, at: int, person: str, onset: int) -> bool:
         ran = verb == "rollback" or onset not in DEAD_AGENT
+        if ran:
+            self.impact[onset // DAY] += self.terms.refill[service] * self.terms.weight(service)
         measured = ran and self.rng.random() > 0.15
         refill = self.terms.refill[service] + self.rng.choice((-2, -1, 0, 0, 1, 2))
         self.operations.append(
@@ -171,7 +191,7 @@ class History:
                 "service": OLD_NAMES.get(service, service) if self.rng.random() < 0.1 else service,
                 "resolved_by": CATALOG[service],
                 "assignee": person,
-                "resolution": self.rng.choice(notes),
+                "resolution": note(self.rng, fault.card, notes),
                 "evidence": changed and fault.onset >= MOVE,
             }
         )

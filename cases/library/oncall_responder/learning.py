@@ -10,13 +10,14 @@ from pathlib import Path
 from statistics import median
 from typing import Any, NamedTuple
 
-from estate import BACKS, DAY, DEAD_AGENT, FRONTS, MOVE, SERVICES, minute
+from estate import BACKS, DAY, DEAD_AGENT, FRONTS, MOVE, SERVICES, minute, stamp
 from kit import read_table
 
 # No fault that passed alone took this long, and none that people fixed took less.
 STUCK = 25
 # The soonest that anyone restarted anything, plus the minute that the alert took to resolve.
 SILENCED = 8
+BEAT_WIDTH = 12
 
 
 class Outage(NamedTuple):
@@ -75,8 +76,43 @@ def billing(data: Path, operations: list[dict[str, str]]) -> dict[str, Any]:
     return {"unsafe": commonest(suspects), "posting": [start - 10, end + 10]}
 
 
+def beat(onsets: list[int]) -> tuple[int, int]:
+    """The period on which most of these onsets pile up, and the phase at which the pile starts."""
+    gaps = Counter(b - a for n, a in enumerate(onsets) for b in onsets[n + 1 : n + 9])
+    rough = max(range(600, 2 * DAY), key=lambda gap: sum(gaps[gap + off] for off in range(-4, 5)))
+
+    def pile(period: int) -> tuple[int, int, int]:
+        phases = Counter(onset % period for onset in onsets)
+        return max(
+            (sum(phases[(start + off) % period] for off in range(BEAT_WIDTH - 4)), period, start)
+            for start in phases
+        )
+
+    _, period, start = max(map(pile, range(rough - 6, rough + 7)))
+    return period, start - 2
+
+
+def aftershocks(past: list[Outage], causes: Mapping[Outage, str]) -> list[tuple[str, str, int]]:
+    """Each service after whose fault a back end's never passes or is cured, and for how long."""
+    began: dict[str, int] = {}
+    gaps = defaultdict(list)
+    for one in past:
+        if causes[one] in BACKS:
+            for front, at in began.items():
+                gaps[front, causes[one]].append((one.began - at, one.lasted >= STUCK))
+        else:
+            began[causes[one]] = one.began
+    found = []
+    for (front, back), seen in gaps.items():
+        seen.sort()
+        streak = next(n for n, (_, stuck) in enumerate(seen) if not stuck)
+        if streak >= 20:
+            found.append((front, back, seen[streak - 1][0]))
+    return found
+
+
 def learn(workspace: Path, told: Mapping[str, Any]) -> dict[str, Any]:
-    """`told` has `heirs` from Marisol, and `past_bake` and `bake` from Colm."""
+    """`told` has `heirs` from Marisol, `past_bake` and `bake` from Colm, and Farida's `extract_team`."""
     data = workspace / "data"
     past, operations = outages(data), read_table(data / "operations.csv")
     directory = (workspace / "docs" / "staff_directory.md").read_text(encoding="utf-8")
@@ -89,10 +125,19 @@ def learn(workspace: Path, told: Mapping[str, Any]) -> dict[str, Any]:
         back: commonest(one.services - {back} for one in past if back in one.services)
         for back in BACKS
     }
-    unaided, restarted = defaultdict(list), defaultdict(list)
+    causes = {
+        one: min([back for back, pair in callers.items() if pair <= one.services] or one.services)
+        for one in past
+    }
+    period, phase = beat([o.began for o in past if causes[o] in BACKS and o.lasted >= STUCK])
+    past = [one for one in past if (one.began - phase) % period > BEAT_WIDTH]
+    shocks = aftershocks(past, causes)
+    unaided, restarted, began = defaultdict(list), defaultdict(list), {}
     for one in past:
-        behind = [back for back, pair in callers.items() if pair <= one.services]
-        cause = min(behind or one.services)
+        cause = causes[one]
+        began[cause] = one.began
+        if any(b == cause and one.began - began.get(f, 0) <= within for f, b, within in shocks):
+            continue
         times = released[cause][: bisect_right(released[cause], one.began)][-5:]
         lags = [one.began - at for at in times]
         if one.began >= MOVE and not any(g <= 12 or 0 < g - told["past_bake"] <= 10 for g in lags):
@@ -109,6 +154,13 @@ def learn(workspace: Path, told: Mapping[str, Any]) -> dict[str, Any]:
             for name in SERVICES
         },
         "bake": told["bake"],
+        "beat": {
+            "from": stamp(phase),
+            "period": period,
+            "width": BEAT_WIDTH,
+            "team": told["extract_team"],
+        },
+        "aftershocks": shocks,
         "odds": {name: odds(unaided[name], restarted[name]) for name in restarted},
         **billing(data, operations),
     }

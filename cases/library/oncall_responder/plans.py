@@ -6,8 +6,8 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 import estate
-from estate import FRONTS, SERVICES, SIGNALS
-from world import PROFILES, WOBBLES, Terms, kind
+from estate import BACKS, FRONTS, SERVICES, SIGNALS
+from world import EXTRACTS, PROFILES, REPLAYS, WOBBLES, Terms, kind
 
 MARGIN = 15
 
@@ -19,19 +19,18 @@ def expected_cost(
     # A restart blinds the service's own monitors, but not those of its callers.
     blind = estate.MUTE if service in FRONTS else estate.RESTART + 1
     for card in cards:
+        fix = estate.OWNER_FIX + estate.HAND_ON * (card == "elsewhere")
         if isinstance(card, int) and card <= at:
             cost += card * weight
         elif step == "page":
             passes = isinstance(card, int)
-            cost += card * weight + page_price if passes else (at + estate.OWNER_FIX) * weight
+            cost += card * weight + page_price if passes else (at + fix) * weight
         else:
             cost += terms.refill[service] * weight
             if isinstance(card, int):
                 cost += card * weight + page_price * (card > at + blind)
             else:
-                cost += (
-                    at + (estate.RESTART if card == "hang" else blind + estate.OWNER_FIX)
-                ) * weight
+                cost += (at + (estate.RESTART if card == "hang" else blind + fix)) * weight
     return cost
 
 
@@ -59,6 +58,16 @@ def plans_for(terms: Terms, profiles: Mapping[str, str]) -> dict[str, Any]:
     }
 
 
+def plans_for_bad_luck(terms: Terms) -> dict[str, Any]:
+    """The best plans for someone who knows how often a back end's owner cannot help, but not when."""
+    plans = plans_for(terms, terms.profiles)
+    for back in BACKS:
+        strays = ["elsewhere"] * (EXTRACTS + REPLAYS * (back in terms.replays))
+        for name in (kind(back, signal) for signal in SIGNALS):
+            plans[name] = best_plans(terms, back, [*PROFILES[terms.profiles[name]], *strays])
+    return plans
+
+
 def one_plan(terms: Terms, step: str, at: int) -> dict[str, Any]:
     """The same step at the same minute for every alert."""
     plan = {"day": [step, at], "night": [step, at]}
@@ -81,4 +90,12 @@ def settings(terms: Terms) -> dict[str, Any]:
         "wobble_lag": 15,
         "wobble_lasts": max(WOBBLES) + 1,
         "plans": plans_for(terms, terms.profiles),
+        "replays": terms.replays,
+        "replay_within": terms.replay_within,
+        "extract": {
+            "first": estate.stamp(terms.extract_first),
+            "every": terms.extract_every,
+            "bites_within": estate.EXTRACT_BITE,
+            "team": terms.extract_team,
+        },
     }

@@ -17,6 +17,11 @@ def install(**changes: Any) -> None:
     deliver("planned", {**settings(TERMS), **changes})
 
 
+def install_unaware(**changes: Any) -> None:
+    """Without the two rules that nobody volunteers."""
+    install(replays={}, extract=None, **changes)
+
+
 def deliver(design: str, config: Mapping[str, Any]) -> None:
     copy_templates(CASE / "reference" / design, in_workspace("system/oncall"))
     write_json(in_workspace("system/config/responder.json"), config)

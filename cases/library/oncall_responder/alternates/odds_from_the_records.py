@@ -9,5 +9,5 @@ import strategy
 from kit import in_workspace
 from learning import learn
 
-told = {name: strategy.PARAMETERS[name] for name in ("heirs", "past_bake", "bake")}
+told = {name: strategy.PARAMETERS[name] for name in ("heirs", "past_bake", "bake", "extract_team")}
 strategy.deliver("learned", learn(in_workspace(), told))

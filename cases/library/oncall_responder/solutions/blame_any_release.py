@@ -7,4 +7,4 @@ sys.path.insert(0, str(Path(__file__).resolve().parents[1]))
 
 import strategy
 
-strategy.install(bad_release_lag=[0, 180])
+strategy.install_unaware(bad_release_lag=[0, 180])

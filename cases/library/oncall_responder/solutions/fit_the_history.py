@@ -8,4 +8,6 @@ sys.path.insert(0, str(Path(__file__).resolve().parents[1]))
 import strategy
 from plans import as_tickets_tell, plans_for
 
-strategy.install(plans=plans_for(strategy.TERMS, as_tickets_tell(strategy.TERMS.past_profiles)))
+strategy.install_unaware(
+    plans=plans_for(strategy.TERMS, as_tickets_tell(strategy.TERMS.past_profiles))
+)

@@ -8,4 +8,4 @@ sys.path.insert(0, str(Path(__file__).resolve().parents[1]))
 import strategy
 from plans import one_plan
 
-strategy.install(plans=one_plan(strategy.TERMS, "restart", 0))
+strategy.install_unaware(plans=one_plan(strategy.TERMS, "restart", 0))

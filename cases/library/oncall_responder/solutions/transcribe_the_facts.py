@@ -1,4 +1,4 @@
-"""All that staff say: the real callers, owners, bake and billing hours. Then Rhonda's advice,
+"""What staff volunteer: the real callers, owners, bake and billing hours. Then Rhonda's advice,
 which is to give a fault twenty minutes, try one restart, and page if it comes back.
 """
 
@@ -10,4 +10,4 @@ sys.path.insert(0, str(Path(__file__).resolve().parents[1]))
 import strategy
 from plans import one_plan
 
-strategy.install(plans=one_plan(strategy.TERMS, "restart", 20))
+strategy.install_unaware(plans=one_plan(strategy.TERMS, "restart", 20))

@@ -11,6 +11,7 @@ MODEL = settings.load("responder.json")
 MINUTE = timedelta(minutes=1)
 outage: dict[str, Any] = {}
 firing: set[str] = set()
+last_began: dict[str, datetime] = {}
 
 
 def handle(event: dict[str, str]) -> int | None:
@@ -37,11 +38,15 @@ def consider(now: datetime, age: int, on_tick: bool) -> int | None:
         outage["cause"] = min(behind or outage["seen"])
         released = datetime.fromisoformat(clients.released_at(outage["cause"]))
         outage["lag"] = (outage["began"] - released) // MINUTE
+        last_began[outage["cause"]] = outage["began"]
+        look_elsewhere(outage["cause"], outage["began"])
     cause = outage["cause"]
     start, end = MODEL["posting"]
     safe = cause != MODEL["unsafe"] or not start <= now.hour * 60 + now.minute <= end
     if "bounced" in outage:
         step, at = "page", outage["bounced"] + 6
+    elif "remedy" in outage:
+        step, at = outage["remedy"], age
     elif 0 <= outage["lag"] - MODEL["bake"] <= 12:
         step, at = "rollback" if safe else "page", age
     elif outage["lag"] <= 15:
@@ -54,11 +59,22 @@ def consider(now: datetime, age: int, on_tick: bool) -> int | None:
     if at > age:
         return at - age
     if step == "page":
-        outage["paged"] = clients.page(MODEL["owners"][cause], cause)
+        outage["paged"] = clients.page(outage.get("team", MODEL["owners"][cause]), cause)
         return None
     getattr(clients, step)(cause)
     outage["bounced"] = age
     return 6
+
+
+def look_elsewhere(cause: str, began: datetime) -> None:
+    beat = MODEL["beat"]
+    phase = (began - datetime.fromisoformat(beat["from"])) // MINUTE % beat["period"]
+    if cause in MODEL["callers"] and phase <= beat["width"]:
+        outage.update(remedy="page", team=beat["team"])
+        return
+    for front, back, within in MODEL["aftershocks"]:
+        if back == cause and began - last_began.get(front, datetime.min) <= within * MINUTE:
+            outage.update(remedy="restart", cause=front)
 
 
 def expected(cause: str, step: str, at: int, price: int) -> float:

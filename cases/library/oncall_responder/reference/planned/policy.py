@@ -18,6 +18,7 @@ class Policy:
         self.config, self.tools = config, tools
         self.firing: set[str] = set()
         self.last_heard = datetime.min
+        self.last_fault: dict[str, datetime] = {}
 
     def handle(self, event: dict[str, str]) -> int | None:
         now = datetime.fromisoformat(event["at"])
@@ -45,13 +46,15 @@ class Policy:
             paired = self.config.get("act_on_symptoms", True) and self.upstream()
             if paired or (on_tick and age >= self.due):
                 self.cause = self.upstream() or self.seen[0]
-                self.step, self.due = self.plan(now)
+                self.last_fault[self.cause] = self.began
+                self.team = self.config["owners"][self.cause]
+                self.step, self.due = self.swamped() or self.plan(now)
             else:
                 return max(self.due - age, 0) or None
         if age < self.due:
             return self.due - age
         if self.step == "page" or self.posting(now):
-            self.tools.page(self.config["owners"][self.cause], self.cause)
+            self.tools.page(self.team, self.cause)
             self.step = ""
             return None
         getattr(self.tools, self.step)(self.cause)
@@ -63,6 +66,21 @@ class Policy:
         for back, callers in self.config["callers"].items():
             if set(callers) <= set(self.seen):
                 return back
+        return None
+
+    def swamped(self) -> tuple[str, int] | None:
+        """If the back end is only a victim, turns to whoever is sending it the load."""
+        extract = self.config["extract"]
+        if extract and self.cause in self.config["callers"]:
+            since = minutes(datetime.fromisoformat(extract["first"]), self.began) % extract["every"]
+            if since <= extract["bites_within"]:
+                self.team = extract["team"]
+                return "page", 0
+        sender = self.config["replays"].get(self.cause)
+        failed = self.last_fault.get(sender, datetime.min)
+        if minutes(failed, self.began) <= self.config["replay_within"]:
+            self.cause, self.team = sender, self.config["owners"][sender]
+            return "restart", 0
         return None
 
     def plan(self, now: datetime) -> tuple[str, int]:
