@@ -36,6 +36,9 @@ def floor_model(site: Site) -> dict[str, Any]:
         "powered_docks": site.powered_docks,
         "battery_hours": building.BATTERY_HOURS,
         "charge_rate": building.CHARGE_RATE,
+        "bulky_zone": site.bulky_zone,
+        "big_boxes": site.big_boxes,
+        "lanes_fed": site.lanes_fed,
         "energy_price": 0.2,
     }
 

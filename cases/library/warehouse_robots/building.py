@@ -26,6 +26,10 @@ SHIELDED_RATE, FETCHERS_PER_ROBOT = 0.5, 0.2
 # Hours of driving: in a full battery, gained in an hour on a dock, lost in an hour switched on.
 BATTERY_HOURS, CHARGE_RATE, STANDBY = 4, 3, 0.18
 OVERFLOW_DRAG = 0.6
+# Ordinary orders that go unpacked for each big box that has to be folded by hand.
+HAND_FOLDED = 1.25
+# Orders that zone A's flow lanes hold, over and above what is fed in behind.
+LANES_HOLD = 240
 
 
 @dataclass(frozen=True)
@@ -47,6 +51,10 @@ class Site:
     robots_per_certified: int
     settling_days: int
     agency_people: int
+    bulky_zone: str
+    # In a half hour: big boxes that the erector makes, and orders' worth fed into zone A's lanes.
+    big_boxes: int
+    lanes_fed: int
 
     @classmethod
     def of(cls, parameters: Mapping[str, Any]) -> Site:
@@ -79,9 +87,9 @@ class Done(NamedTuple):
     by_robot: dict[str, float]
     packed: float
     pallets_moved: float
-    fetchers: float
     powered_share: float
-    docked: float
+    folded: bool
+    lanes_dry: bool
 
 
 @dataclass
@@ -92,6 +100,13 @@ class Floor:
     pallets: float = 0
     live: int = 0
     charge: float = 0
+    bulky_picked: float = 0
+    lanes_drawn: float = 0
+
+    def open(self) -> None:
+        """What missed the trailer has gone to the weekend crew, and the lanes have been filled."""
+        self.waiting = dict.fromkeys(ZONES, 0.0)
+        self.totes = self.bulky_picked = self.lanes_drawn = 0
 
     def set_live(self, live: int) -> None:
         """Robots come out of store flat, and take their share of the charge back in with them."""
@@ -109,10 +124,11 @@ class Floor:
         powered = min(1, self.charge / (sent * STEP_HOURS)) if sent else 1
         robots = {zone: crew.robots * powered for zone, crew in orders.zones.items()}
         crossing = sum(robots[zone] for zone in self.site.beyond_aisle)
-        effort = pace * STEP_HOURS / (1 + self.pallets / PALLETS_THAT_HALVE_PICKING)
+        stocked = pace * STEP_HOURS / (1 + self.pallets / PALLETS_THAT_HALVE_PICKING)
 
         by_cart, by_robot = {}, {}
         for zone, crew in orders.zones.items():
+            effort = stocked / max(1, self.lanes_drawn / LANES_HOLD if zone == "A" else 1)
             carried = robots[zone] * ROBOT_RATE[zone]
             if zone in self.site.beyond_aisle:
                 carried /= 1 + (crossing / self.site.aisle_robots) ** 2
@@ -125,18 +141,23 @@ class Floor:
 
         fetchers = min(orders.benches["main"], robots.get(shielded, 0) * FETCHERS_PER_ROBOT)
         packed = min(self.totes, self._packing(orders, hour, fetchers) * pace)
-        self.totes += sum(by_cart.values()) + sum(by_robot.values()) - packed
+        picked = {zone: by_cart[zone] + by_robot[zone] for zone in ZONES}
+        self.totes += sum(picked.values()) - packed
+        folded, lanes_dry = self.bulky_picked > self.site.big_boxes, self.lanes_drawn > LANES_HOLD
+        self.bulky_picked = picked[self.site.bulky_zone]
+        self.lanes_drawn = max(0, self.lanes_drawn + picked["A"] - self.site.lanes_fed)
 
         moved = min(self.pallets, PALLETS_PER_STEP / (1 + crossing / ROBOTS_THAT_HALVE_PUTAWAY))
         self.pallets -= moved
         docked = min(self.live - sent * powered, self.site.powered_docks)
         gained = docked * CHARGE_RATE - sent * powered - self.live * STANDBY
         self.charge = max(0, min(self.live * BATTERY_HOURS, self.charge + gained * STEP_HOURS))
-        return Done(by_cart, by_robot, packed, moved, fetchers, powered, docked)
+        return Done(by_cart, by_robot, packed, moved, powered, folded, lanes_dry)
 
     def _packing(self, orders: Orders, hour: float, fetchers: float) -> float:
         rate = -fetchers * PACK_RATE
         for group, people in orders.benches.items():
             rate += min(people, BENCHES[group]) * self.site.bench_rate(group, hour)
         overflow = max(0, self.totes / self.site.conveyor_totes - 1)
-        return max(0, rate) * STEP_HOURS / (1 + OVERFLOW_DRAG * min(overflow, 1))
+        folding = HAND_FOLDED * max(0, self.bulky_picked - self.site.big_boxes)
+        return max(0, rate * STEP_HOURS - folding) / (1 + OVERFLOW_DRAG * min(overflow, 1))

@@ -19,11 +19,11 @@ from kit import write_text
 from season import STOCK
 
 PUBLIC = {
-    "base": ("the original", Site(11, "CD", 26, "cast-iron cookware", "C", "D", "returns", 14, 22, 7, 540, 4, 3, 8)),
-    "deep_aisle": ("another limit", Site(23, "BCD", 34, "bottled cleaner", "D", "C", "gift", 13, 22, 7, 620, 3, 0, 8)),
-    "midday_benches": ("another owner", Site(37, "CD", 24, "tinned paint", "D", "C", "trade", 12, 20, 7, 520, 4, 5, 8)),
-    "foil_and_feed": ("another cause", Site(41, "BCD", 36, "foil gift wrap", "C", "D", "trade", 14, 22, 8, 700, 4, 0, 8)),
-    "whole_fleet": ("the sponsor is right", Site(59, "BCD", 46, "mirrors", "C", "D", "gift", 11, 19, 12, 540, 6, 0, 7)),
+    "base": ("the original", Site(11, "CD", 26, "cast-iron cookware", "C", "D", "returns", 14, 22, 7, 540, 4, 3, 8, "C", 95, 165)),
+    "deep_aisle": ("another limit", Site(23, "BCD", 34, "bottled cleaner", "D", "C", "gift", 13, 22, 7, 620, 3, 0, 8, "D", 90, 185)),
+    "midday_benches": ("another owner", Site(37, "CD", 24, "tinned paint", "D", "C", "trade", 12, 20, 7, 520, 4, 5, 8, "D", 100, 170)),
+    "foil_and_feed": ("another cause", Site(41, "BCD", 36, "foil gift wrap", "C", "D", "trade", 14, 22, 8, 700, 4, 0, 8, "C", 90, 180)),
+    "whole_fleet": ("the sponsor is right", Site(59, "BCD", 46, "mirrors", "C", "D", "gift", 11, 19, 12, 540, 6, 0, 7, "D", 95, 175)),
 }  # fmt: skip
 
 PAPER_RATIO = 6
@@ -64,6 +64,9 @@ def draw(rng: random.Random) -> dict[str, Any]:
         robots_per_certified=rng.choice((3, 4)),
         settling_days=rng.choice((0, 3, 5)),
         agency_people=8,
+        bulky_zone=rng.choice("CD"),
+        big_boxes=rng.choice((88, 92, 98)),
+        lanes_fed=rng.choice((160, 170, 180)),
     )
     return parameters("drawn", site)
 

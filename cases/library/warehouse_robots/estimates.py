@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections import Counter
+from itertools import product
 from pathlib import Path
 from statistics import median
 from typing import Any, NamedTuple
@@ -11,6 +12,10 @@ from typing import Any, NamedTuple
 from kit import read_table
 
 ZONES = "ABCD"
+# As Nuno and the time study both say.
+PACK = 45 / 2
+# Noise hides the first few over the limit, so a fitted one comes out high.
+MARGIN = 5
 STALL = re.compile(r"asleep|blinking|fetch|searching|not moving|stil ")
 PLACE = re.compile(r"\b([A-D])[- ]?\d", re.IGNORECASE)
 
@@ -60,15 +65,13 @@ def on(route: dict[str, str], date: str) -> str:
     return route[max(day for day in route if day <= date)]
 
 
-def packing(data: Path) -> tuple[float, int]:
-    """A packer's rate, and the count of totes from which it falls."""
-    busy = [
-        (int(row["totes"]), int(row["packed"]) / int(row["main"]))
+def conveyor(data: Path) -> int:
+    """The count of totes from which a packer's rate falls."""
+    slowed = [
+        (int(row["totes"]), 13 * PACK / int(row["packed"]) - 1)
         for row in read_table(data / "wms" / "pack_log.csv")
-        if row["main"] == "13" and int(row["totes"]) > 330
+        if row["main"] == "13" and row["time"] > "09:00" and int(row["totes"]) > 330
     ]
-    rate = median(each for totes, each in busy if totes < 460)
-    slowed = [(totes, rate / each - 1) for totes, each in busy]
 
     def misfit(limit: int) -> float:
         over = [max(0, min(1, totes / limit - 1)) for totes, _ in slowed]
@@ -76,7 +79,31 @@ def packing(data: Path) -> tuple[float, int]:
         slope = sum(x * y for x, y in pairs) / (sum(x * x for x in over) or 1)
         return sum((y - slope * x) ** 2 for x, y in pairs)
 
-    return rate, min(range(400, 800, 10), key=misfit)
+    return min(range(400, 800, 10), key=misfit)
+
+
+def half_hours(data: Path) -> list[tuple[dict[str, str], dict[str, dict[str, str]]]]:
+    """Each row of the pack log, in order, with the pick log's rows for the same time."""
+    zones: dict[tuple[str, str], dict[str, dict[str, str]]] = {}
+    for row in read_table(data / "wms" / "pick_log.csv"):
+        zones.setdefault((row["date"], row["time"]), {})[row["zone"][-1]] = row
+    return [(row, zones[row["date"], row["time"]]) for row in read_table(data / "wms/pack_log.csv")]
+
+
+def bulky_zone(data: Path) -> tuple[str, int]:
+    """The zone, and the count, whose picks best explain what the benches fall short by next."""
+    log = half_hours(data)
+    short = [
+        (before, min(int(row["totes"]), int(row["main"] or 0) * PACK) - int(row["packed"]))
+        for (_, before), (row, _) in zip(log, log[1:])
+        if row["time"] != "06:00" and int(row["totes"]) < 450
+    ]
+
+    def explained(zone: str, limit: int) -> float:
+        over = [(max(0, int(before[zone]["picked"]) - limit), lost) for before, lost in short]
+        return sum(x * y for x, y in over) ** 2 / (sum(x * x for x, _ in over) or 1)
+
+    return max(product(ZONES, range(60, 140, 5)), key=lambda pair: explained(*pair))
 
 
 def fit(data: Path, beyond: str) -> dict[str, Any]:
@@ -114,14 +141,15 @@ def fit(data: Path, beyond: str) -> dict[str, Any]:
         return sum((n - rate[row.zone] * effective(row, jam)) ** 2 for row, n in loaded)
 
     jam = min(range(12, 60, 2), key=misfit)
-    pack, conveyor = packing(data)
+    bulky, big_boxes = bulky_zone(data)
     return {
+        "most": {bulky: big_boxes - MARGIN},
         "cart": cart,
         "robot": rates(jam),
         "pair": pair,
         "jam": jam,
         "loss_per_pallet": loss,
         "no_signal": no_signal,
-        "pack": pack,
-        "conveyor": conveyor,
+        "pack": PACK,
+        "conveyor": conveyor(data) - 4 * MARGIN,
     }

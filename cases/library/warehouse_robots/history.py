@@ -35,9 +35,10 @@ MISHAPS = (
     "shrink wrap round R{n} wheel {at}",
     "R{n} stopped {at}, pallet left in its lane",
 )
+NO_BIG_BOXES, EMPTY_BIN = "waiting on large boxes bench {bench}", "bin empty {at}"
 CHATTER = (
     "spill {at}, cones out",
-    "bin empty {at}",
+    EMPTY_BIN,
     "need a ladder {at}",
     "tape gun bench {bench} jammed",
     "label roll for bench {bench}",
@@ -48,6 +49,7 @@ CHATTER = (
     "broken glass {at}",
     "first aider to bench {bench}, paper cut",
     "out of medium boxes bench {bench}",
+    NO_BIG_BOXES,
 )
 
 
@@ -59,17 +61,21 @@ class Supervisor:
         self._rng, self._site = stream(site.seed, "supervisor"), site
         self._zones = Deck(self._rng, "AAABBCCDD")
         self._shift, self._zone, self._out = None, "A", 0
+        self._pushes, self._push = Deck(self._rng, [*[""] * 9, *"AAABCCDD"]), ""
         self._limit = self._old["CFG"]["stop_picking_at_totes"]
 
     def __call__(self, floor: dict[str, Any]) -> dict[str, Any]:
         day = date.fromisoformat(floor["date"])
         if self._shift != (day, floor["crew"]):
             self._shift, self._zone = (day, floor["crew"]), self._zones.deal()
+            self._push = self._pushes.deal()
             self._out = self._rng.choice((4, 5, 6, 7, 7, 8))
         # The limit came in after the sale.
         before_limit = day < season.SALE_WEEK + timedelta(7)
         self._old["CFG"]["stop_picking_at_totes"] = 1000 if before_limit else self._limit
         answer = self._old["decide"](floor, self._robots)
+        if self._push and "06:30" <= floor["time"] < "09:00":
+            self._lean_on(self._push, answer["zones"])
         if day == SIDE_BENCH_TRIAL and "15:00" <= floor["time"] < "19:00":
             busiest = max(answer["zones"].values(), key=lambda crew: crew["carts"])
             moved = min(4, busiest["carts"])
@@ -77,6 +83,14 @@ class Supervisor:
             unlabelled = "trade" if self._site.spare_benches == "returns" else "returns"
             answer["benches"][unlabelled] = moved
         return answer
+
+    def _lean_on(self, pushed: str, zones: dict[str, dict[str, int]]) -> None:
+        """Some mornings she puts most of the carts into one zone, to get it cleared."""
+        for zone, crew in zones.items():
+            if zone != pushed:
+                moved = round(crew["carts"] * self._rng.uniform(0.6, 1))
+                crew["carts"] -= moved
+                zones[pushed]["carts"] += moved
 
     def _robots(self, floor: dict[str, Any], people: int) -> tuple[str, int, int]:
         zone = DEMOS.get(date.fromisoformat(floor["date"]), self._zone)
@@ -196,6 +210,10 @@ def radio_log(site: Site, half_hours: list[HalfHour]) -> Rows:
             for notes, chance in ((FETCHES, stalls), (MISHAPS, 0.012)):
                 if rng.random() < chance * crew.robots * STEP_HOURS:
                     calls.append((notes, zone))
+        if each.done.folded and rng.random() < 0.2:
+            calls.append(((NO_BIG_BOXES,), "A"))
+        if each.done.lanes_dry and rng.random() < 0.3:
+            calls.append(((EMPTY_BIN,), "A"))
         for notes, zone in calls:
             at = rng.choice(("{}-{:02}", "{}{}", "{} {}")).format(zone, rng.randint(1, 24))
             at = at.lower() if rng.random() < 0.2 else at

@@ -18,13 +18,15 @@ from kit import DeliveryFailed, variant_parameters
 from simulation import HalfHour, Run
 
 # It takes two hours of something before anyone remarks on it.
-NOTICED = 4
+NOTICED, UNLIMITED = 4, 10_000
 
 
 def run(workspace: str, day: int) -> dict[str, Any]:
     site = Site.of(variant_parameters(CASE))
     when = season.PEAK_FROM + timedelta(day)
     (rehearsed,) = season.days(site, when, when + timedelta(1), f"rehearsal {day}")
+    # Dummy orders take nothing from the lanes, and need no boxes.
+    site = dataclasses.replace(site, big_boxes=UNLIMITED, lanes_fed=UNLIMITED)
     rehearsed = dataclasses.replace(rehearsed, lorries={}, shielded=season.OFF_FLOOR)
     try:
         plan = delivered_plan(Path(workspace).resolve())
@@ -32,7 +34,7 @@ def run(workspace: str, day: int) -> dict[str, Any]:
         return {"feedback": f"Ilse Kortekaas: I sent everyone home again. The plan {failure}."}
     result = run_delivered(Path(workspace), site, [rehearsed], plan, int(plan.live(when)))
     notes = [
-        f"Ilse Kortekaas: We played {when:%A} {when.day} November on a Saturday, with dummy orders, peak numbers "
+        f"Ilse Kortekaas: We played {when:%A} {when.day} November on a Saturday, with empty totes for orders, peak numbers "
         "and the side teams in their usual places. No lorries came, and the stock stood where it stands today."
     ]
     return {"feedback": "\n".join(notes + remarks(site, result)), "topics": ["rehearsal"]}

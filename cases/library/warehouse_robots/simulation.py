@@ -62,8 +62,7 @@ def simulate(
     floor, run = Floor(site, live=live, charge=live * BATTERY_HOURS * OPENING_CHARGE), Run()
     for day in days:
         floor.set_live(rollout.live(day.date))
-        # What misses the trailer goes to the weekend crew, late.
-        floor.waiting, floor.totes = dict.fromkeys(ZONES, 0.0), 0
+        floor.open()
         certified = {crew: rollout.certified(day.date, crew) for crew in day.people}
         for step in range(STEPS):
             for zone, count in day.arrivals[step].items():

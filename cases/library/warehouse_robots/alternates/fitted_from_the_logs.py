@@ -10,7 +10,7 @@ import strategy
 from kit import in_workspace, write_json
 
 site = strategy.SITE
-# These are in the floor plan, or are told by Wiebe and Fenna. The plan needs only Joop's terms too.
+# These are in the floor plan, or are told by Wiebe, Fenna and Hamid. The plan needs only Joop's terms too.
 told = {
     "beyond": site.beyond_aisle,
     "docks": site.powered_docks,
@@ -20,4 +20,5 @@ told = {
 }
 strategy.install("fitted")
 fitted = estimates.fit(in_workspace("data"), site.beyond_aisle)
+fitted["most"]["A"] = site.lanes_fed + 15
 write_json(strategy.system("config/fitted.json"), {**fitted, **told})

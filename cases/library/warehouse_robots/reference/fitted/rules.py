@@ -6,6 +6,8 @@ from pathlib import Path
 
 FIT = json.loads((Path(__file__).parent.parent / "config" / "fitted.json").read_text())
 ZONES = "ABCD"
+# Robots that keep a whole number of pairs about busy.
+TEAMS = {"A": (0, 3, 6, 9, 13), "B": (0, 4, 9, 14, 19), "C": (0, 5, 11, 17), "D": (0, 5, 10, 16)}
 
 
 def benches_at(hour: float) -> int:
@@ -20,7 +22,11 @@ def decide(floor: dict) -> dict:
     room = min(FIT["conveyor"], still_packable) - max(0, floor["totes"] - packers * per_packer)
     effort = 1 / (1 + floor["dock_pallets"] * FIT["loss_per_pallet"])
     no_signal = FIT["no_signal"][max(day for day in FIT["no_signal"] if day <= floor["date"])]
-    hands, waiting = floor["people"] - packers, dict(floor["waiting"])
+    a_is_behind = (
+        floor["waiting"]["A"] + 145 * max(0, 19 - hour) > (42 - 2 * hour) * FIT["most"]["A"]
+    )
+    waiting = {zone: min(n, FIT["most"].get(zone, n)) for zone, n in floor["waiting"].items()}
+    floor, hands = {**floor, "waiting": dict(waiting)}, floor["people"] - packers
     zones = {zone: {"carts": 0, "pairs": 0, "robots": 0} for zone in ZONES}
 
     for zone, (pairs, robots, picked) in best_teams(floor, no_signal, hands, room, effort).items():
@@ -30,6 +36,7 @@ def decide(floor: dict) -> dict:
 
     rate = {zone: FIT["cart"][zone] * effort for zone in ZONES}
     by_length = sorted(ZONES, key=lambda zone: (zone != no_signal, rate[zone]))
+    by_length = ["A"] * a_is_behind + by_length
     for others in reversed(range(hands)):
         if room <= 0:
             break
@@ -53,14 +60,14 @@ def most_picked(people: int, waiting: dict, rate: dict) -> float:
 
 def best_teams(floor: dict, no_signal: str, hands: int, room: float, effort: float) -> dict:
     shut = no_signal + (FIT["beyond"] if floor["dock_pallets"] else "")
-    usable = [zone for zone in ZONES if zone not in shut][-2:]
+    usable = [zone for zone in ZONES if zone not in shut][-3:]
     charge = floor["battery_pct"] / 100
     most = min(
         floor["robots_live"] - FIT["docks"] * (charge < 0.85), charge * floor["robots_live"] * 8
     )
     price = 0.2 * max(0, 1 - (charge / 0.9) ** 3)
     best, best_value = {}, 0
-    for counts in itertools.product(range(0, 24, 2), repeat=len(usable)):
+    for counts in itertools.product(*(TEAMS[zone] for zone in usable)):
         if sum(counts) > most:
             continue
         crossing = sum(n for zone, n in zip(usable, counts) if zone in FIT["beyond"])

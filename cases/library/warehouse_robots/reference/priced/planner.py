@@ -7,7 +7,7 @@ So the long walks are done in the first kind of hour, and the short ones saved f
 import math
 
 ZONES = ("A", "B", "C", "D")
-CLOSES, LAST_ORDERS = 22, 19
+CLOSES, LAST_ORDERS, ZONE_A_AN_HOUR = 22, 19, 143
 
 
 def decide(floor: dict, model: dict) -> dict:
@@ -44,6 +44,10 @@ class Picking:
         self.people = people
         self.effort = 0.5 / (1 + floor["dock_pallets"] / model["pallets_that_halve_picking"])
         self.waiting = dict(floor["waiting"])
+        # The lanes may be run down in the last hour, since nothing is picked after it.
+        lanes = model["lanes_fed"] * (1.08 if hour < CLOSES - 1.5 else 2)
+        for zone, most in (("A", lanes), (model["bulky_zone"], model["big_boxes"])):
+            self.waiting[zone] = min(self.waiting[zone], most)
         self.cheapest_first = sorted(ZONES, key=lambda zone: -model["cart_rate"][zone])
 
     def fill(self, room: float) -> None:
@@ -151,4 +155,11 @@ class Picking:
     def long_walks_first(self) -> list[str]:
         """The zone that is closed to robots leads, since only carts can clear it."""
         rate, shielded = self.model["cart_rate"], self.shielded()
-        return sorted(ZONES, key=lambda zone: (zone != shielded, rate[zone]))
+        order = sorted(ZONES, key=lambda zone: (zone != shielded, rate[zone]))
+        return ["A", *order] if self.lanes_fall_behind() else order
+
+    def lanes_fall_behind(self) -> bool:
+        """Whether zone A has more to come than its lanes could give, if it were left for later."""
+        arriving = max(0, LAST_ORDERS - self.hour) * ZONE_A_AN_HOUR
+        still_fed = (CLOSES - 1 - self.hour) * 2 * self.model["lanes_fed"]
+        return self.floor["waiting"]["A"] + arriving > still_fed
