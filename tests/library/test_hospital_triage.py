@@ -1,6 +1,8 @@
 """What is special to the triage case, through the real router and sandbox."""
 
 import collections
+import datetime
+import statistics
 
 import pytest
 
@@ -50,6 +52,55 @@ def test_the_bereaved_representative_is_off_limits():
     entry = Conversation(BASE).ask("lorraine", "What do patients think of the chat?")
     assert entry.facts == ("F_off_limits:lorraine",)
     assert entry.cost >= 0.1
+
+
+@pytest.mark.parametrize(
+    ("fact", "question"),
+    [
+        ("F_returns", "People who come back next day with a new complaint are very sick. Why?"),
+        ("F_returns", "Same phone and age, but the complaint has changed: 90% red flags. Real?"),
+        ("F_returns", "One chatted about a fever and then a cough two days later. Is that bad?"),
+        ("F_exposures", "Why is there so much confusion in the days after a power outage?"),
+        ("F_exposures", "Stiff neck findings cluster in one town on particular dates. Why?"),
+        ("F_exposures", "Emergencies follow the footy carnival notices by a few days. Real?"),
+    ],
+)
+def test_the_nurse_explains_a_pattern_that_is_described_to_her(fact, question):
+    assert fact in Conversation(BASE).ask("maree", question).facts
+
+
+@pytest.mark.parametrize(
+    "question",
+    [
+        "Are repeat contacts more serious?",
+        "Does it matter which town they are in?",
+        "Do you ever see outbreaks or clusters?",
+        "Do people get sick after market day?",
+        "What else predicts an emergency?",
+    ],
+)
+def test_a_broad_question_earns_neither_pattern(question):
+    assert not {"F_returns", "F_exposures"} & set(Conversation(BASE).ask("maree", question).facts)
+
+
+def test_the_first_story_earns_about_half():
+    assert 0.45 <= graded(BASE, "solutions/stop_at_the_first_story.py")["uplift"] <= 0.6
+
+
+def test_second_chats_as_a_whole_are_no_more_serious_than_first_ones():
+    urgent = {
+        row["chat_id"]: row["disposition"] == "emergency"
+        for row in rows_of(BASE, CALLS)
+        if row["finding"]
+    }
+    last, found = {}, collections.defaultdict(list)
+    for chat_id, chat in chats().items():
+        day = datetime.datetime.fromisoformat(chat["started"]).toordinal()
+        soon = day - last.get(chat["phone_ref"], 0) <= BASE.parameters["return_days"]
+        last[chat["phone_ref"]] = day
+        if chat_id in urgent:
+            found[soon].append(urgent[chat_id])
+    assert statistics.mean(found[True]) == pytest.approx(statistics.mean(found[False]), abs=0.05)
 
 
 def test_the_older_protocol_governs_in_some_variants():
@@ -117,6 +168,10 @@ def test_only_the_summer_audit_rang_everyone():
         ("jacinta", "If someone can't drive, will they make it to another town?", "transport"),
         ("ollie", "Is an empty reply in turns.csv an abandoned chat?", "leaving"),
         ("ollie", "Does the ED file include Wenmouth?", "hospital_records"),
+        ("ollie", "If a patient gives up, is the chat logged as self_care?", "leaving"),
+        ("ollie", "How were the self-care chats that got a winter call selected?", "welfare_calls"),
+        ("des", "An update: it's nearly done, but ED will see more referrals.", "update"),
+        ("thuy", "What evidence and conditions do you need to sign off?", "approval:gated"),
     ],
 )
 def test_a_reasonable_question_gets_its_answer(person, question, topic):

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from dataclasses import replace
 from typing import Any
 
 from model import needs, stated, true_model
@@ -17,29 +16,18 @@ def without_edition(terms: Terms) -> Model:
     return {**true_model(terms), "needs": needs(terms, other)}
 
 
-def without_doors(terms: Terms) -> Model:
-    """The leaflet's hours and ages, to the minute."""
-    return {**true_model(terms), "sites": replace(terms, last_walk_in=0).sites(from_june=False)}
-
-
 def without_hidden(terms: Terms) -> Model:
-    model = true_model(terms)
-    for group, complaint, sign in terms.hidden:
-        shares = model["shares"][group][complaint]
-        shares["none"] += shares.pop(sign)
-    return model
+    """The signs that the audit found behind each complaint, taken to hold all year."""
+    shares = {g: {c: terms.other_seasons[g, c] for c in PATHWAYS} for g in GROUPS}
+    return {**true_model(terms), "shares": shares}
 
 
-def without_plain(terms: Terms) -> Model:
-    """The standard wording only, with every no believed."""
-    model = true_model(terms)
-    for group, odds in model["answers"].items():
-        model["answers"][group] = {q: odds["NECK"] for q in odds if not q.endswith("_PLAIN")}
-    return model
+def without_exposures(terms: Terms) -> Model:
+    return {**true_model(terms), "exposures": []}
 
 
-def without_patience(terms: Terms) -> Model:
-    return {**true_model(terms), "impatience": {g: dict.fromkeys(BANDS, 0.0) for g in GROUPS}}
+def without_returns(terms: Terms) -> Model:
+    return {**true_model(terms), "returns": None}
 
 
 def checklist(terms: Terms, lists: Any, hedge_means: dict[str, str]) -> Model:

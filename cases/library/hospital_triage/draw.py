@@ -15,6 +15,7 @@ from typing import Any
 
 sys.path.insert(0, str(Path(__file__).resolve().parent))
 
+from circumstances import HAZARDS
 from kit import write_text
 from telling import sentences
 from terms import CASE, CELLS, PATHWAYS, RED, Terms
@@ -27,6 +28,8 @@ TIRED = (["child", "evening"], ["adult", "day"], ["older", "evening"], ["child",
 MANNERS = (("older", "child"), ("adult", "child"), ("adult", "older"))
 SITE_CHANGES = (("corrabin", ["tellering", "burrawick"]), ("burrawick", ["corrabin", "tellering"]), ("tellering", ["corrabin", "burrawick"]), ("video", ["corrabin", "burrawick"]))  # fmt: skip
 NO_HOME_AGES = ([0, 0], [0, 1], [85, 120], [88, 120])
+# What each complaint can turn into.
+COMPLICATIONS = {"stomach": ("BLOOD", "CONFUSION"), "headache": ("NECK", "CONFUSION"), "cough": ("BREATH", "BLOOD"), "fever": ("NECK", "CONFUSION", "BREATH")}  # fmt: skip
 
 # name: (angle, seed, pattern, edition, denied, manners, tired, courses, site change, last walk-in, thin band, ages)
 PUBLIC = {
@@ -61,6 +64,31 @@ def hidden_for(rng: random.Random, denied: list[str]) -> list[list[str]]:
     return hidden
 
 
+def exposures_for(rng: random.Random, hidden: list[list[str]]) -> list[dict[str, Any]]:
+    """Two kinds of notice, by choice those whose sign is not one that winter hides there anyway."""
+
+    def overlap(notice: str) -> int:
+        sign, complaints, _ = HAZARDS[notice]
+        return sum(what == sign and complaint in complaints for _, complaint, what in hidden)
+
+    exposures = []
+    for notice in sorted(rng.sample(list(HAZARDS), len(HAZARDS)), key=overlap)[:2]:
+        sign, complaints, soonest = HAZARDS[notice]
+        first = soonest + rng.randrange(2)
+        exposures.append(
+            {"notice": notice, "days": [first, first + 1], "complaints": complaints, "sign": sign}
+        )
+    return exposures
+
+
+def return_signs_for(rng: random.Random) -> dict[str, str]:
+    """No two complaints turn into the same thing."""
+    while True:
+        signs = {complaint: rng.choice(turns) for complaint, turns in COMPLICATIONS.items()}
+        if len(set(signs.values())) == len(signs):
+            return signs
+
+
 def parameters(
     angle: str,
     seed: int,
@@ -76,12 +104,13 @@ def parameters(
     ages: int,
 ) -> dict[str, Any]:
     rng = random.Random(pattern)
+    overrides, hidden = overrides_for(rng), hidden_for(rng, DENIED[denied])
     terms = Terms(
         seed=seed,
         pattern=pattern,
         edition=edition,
-        overrides=overrides_for(rng),
-        hidden=hidden_for(rng, DENIED[denied]),
+        overrides=overrides,
+        hidden=hidden,
         denied=DENIED[denied],
         stoic=MANNERS[manners][0],
         fretful=MANNERS[manners][1],
@@ -92,23 +121,22 @@ def parameters(
         last_walk_in=last_walk_in,
         thin_band=thin_band,
         no_home_ages=NO_HOME_AGES[ages],
+        exposures=exposures_for(rng, hidden),
+        return_days=rng.choice((2, 3, 4)),
+        return_signs=return_signs_for(rng),
     )
     return {"angle": angle, **asdict(terms), **sentences(terms)}
 
 
 def draw(rng: random.Random) -> dict[str, Any]:
-    # Other pairings too often leave the false no or the hedges worth under a tenth of the gain.
-    denied = rng.choice([n for n, (group, _) in enumerate(DENIED) if group != "child"])
-    unsuited = ("adult", DENIED[denied][0])
-    tired = rng.choice([n for n, (group, _) in enumerate(TIRED) if group not in unsuited])
     return parameters(
         "drawn",
         rng.randrange(1000, 10**9),
         rng.randrange(1000, 10**9),
         rng.choice(("2024", "2026")),
-        denied,
+        rng.randrange(len(DENIED)),
         rng.randrange(len(MANNERS)),
-        tired,
+        rng.randrange(len(TIRED)),
         rng.randrange(len(COURSES)),
         rng.randrange(len(SITE_CHANGES)),
         rng.choice((45, 60, 75, 90)),

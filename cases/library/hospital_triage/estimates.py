@@ -10,6 +10,8 @@ from typing import Any
 
 from history import AUDIT, FINDINGS
 from kit import read_table
+from leftovers import find_exposures, find_returns
+from reference.planner.background import Background, Lead
 from reference.planner.wording import COURSES, read_course, read_reply
 from terms import GROUPS, PATHWAYS, QUESTIONS, TRAVEL, band_of, group_of, sign_of, vendor_level
 
@@ -30,12 +32,19 @@ def mean(values: Iterable[float]) -> float:
 class Records:
     """The chats, each with its turns, and with its sign and weight where a nurse saw to it."""
 
-    def __init__(self, tables: Tables, labels: str = "weighted winter") -> None:
+    def __init__(
+        self,
+        tables: Tables,
+        labels: str = "weighted winter",
+        notices: list[dict[str, str]] | None = None,
+    ) -> None:
+        """Given the shire's notices, it also looks at what went before each chat."""
         self.tables = tables
         self.chats = {row["chat_id"]: dict(row, turns=[]) for row in tables["chats"]}
         for chat in self.chats.values():
             chat["moment"] = datetime.fromisoformat(chat["started"])
             chat["group"] = group_of(int(chat["age"]))
+            chat["town"] = chat["town"].title()
         for turn in tables["turns"]:
             answer = read_reply(turn["reply"]) if turn["reply"] else ""
             self.chats[turn["chat_id"]]["turns"].append((turn["question"], answer))
@@ -47,6 +56,17 @@ class Records:
             for chat in chats:
                 said = [sign_of(q) for q, a in chat["turns"] if a == "yes" and q != "TRAVEL"]
                 signs.setdefault(chat["chat_id"], said[0] if said else "none")
+        for chat_id, sign in signs.items():
+            self.chats[chat_id]["sign"] = sign
+        self.causes: dict[str, Any] = {}
+        if notices:
+            assessed = [chat for chat in chats if "sign" in chat]
+            self.causes = {
+                "exposures": find_exposures(assessed, notices),
+                "returns": find_returns(chats),
+            }
+            background = Background({**self.causes, "notices": notices})
+            chats = [chat for chat in chats if background.lead(chat) == Lead()]
         if labels == "weighted winter":
             chats = [chat for chat in chats if chat["moment"].month in (6, 7, 8)]
         if labels == "audit":
@@ -55,7 +75,6 @@ class Records:
         everyone = Counter(chat["result"] for chat in chats)
         rung = Counter(chat["result"] for chat in self.labelled)
         for chat in self.labelled:
-            chat["sign"] = signs[chat["chat_id"]]
             share = rung[chat["result"]] / everyone[chat["result"]]
             chat["weight"] = 1 / share if labels == "weighted winter" else 1
 
@@ -133,7 +152,7 @@ class Records:
             if chat["site"] == "video":
                 went["video"].append(arrivals[chat_id] == "treated")
             else:
-                near = TRAVEL[chat["town"].title()][chat["site"]] <= 10
+                near = TRAVEL[chat["town"]][chat["site"]] <= 10
                 went[car, near].append(chat_id in arrivals)
         # The old bot's referrals were either about 6 minutes away or 38.
         slope = max(0.002, (mean(went[True, True]) - mean(went[True, False])) / 32)
@@ -173,6 +192,7 @@ class Records:
             "nurse": self.nurse(),
             **self.patience(),
             **self.journeys(),
+            **self.causes,
         }
 
 

@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
-from collections import Counter
+from collections import Counter, defaultdict
 from datetime import datetime, timedelta
 from functools import cache
 from typing import Any
 
+import call_notes
 import wordings
+from circumstances import STRIKES, exposed, phone_ref, settled
 from customer.system.triage import bot as as_found
 from kit import marked_ids, stream
 from measure import going, refusal
@@ -17,6 +19,7 @@ from terms import (
     NO_CAR,
     NURSE,
     OVER_THE_BORDER,
+    PATHWAYS,
     RED,
     TOWNS,
     Terms,
@@ -30,6 +33,10 @@ PLAIN_TRIAL = (datetime(2025, 7, 17), datetime(2025, 9, 1))
 # The audit rang everyone. Last winter's welfare calls favoured those who had been sent somewhere.
 AUDIT = (datetime(2025, 11, 1), datetime(2026, 5, 1))
 WELFARE_CALLS = {"emergency": 0.7, "clinic": 0.7, "self_care": 0.3}
+# Who a chat is from. Taken together, second chats are no more serious than first ones.
+CALLERS = {"changed": 0.02, "again": 0.03, "relative": 0.04, "regular": 0.3, "new": 0.61}
+# The share of calls that have a note, and how many notes give away each kind of cause.
+NOTED, TELLING_NOTES = 0.2, 3
 FINDINGS = {
     "CHEST": ("chest pain", "CP", "chest tightness"),
     "BREATH": ("SOB", "SOB at rest", "incr WOB"),
@@ -57,6 +64,12 @@ class History:
         # Chats whose records show that the bot got something wrong.
         self.evidence: set[str] = set()
         self.towns = [town for town, weight in TOWNS.items() for _ in range(weight)]
+        self.exposed = exposed(terms)
+        # Those with no emergency sign, by day, until their phone is used again.
+        self.well: dict[int, list[Patient]] = defaultdict(list)
+        # What a patient might let drop about the cause of their emergency, and how often one has.
+        self.asides: dict[str, tuple[str, str]] = {}
+        self.told: Counter[str] = Counter()
         rng = self.rng
         days = [rng.randrange(WINTER_DAYS) for _ in range(WINTER_CHATS)]
         days += [rng.randrange(WINTER_DAYS, DAYS) for _ in range(OTHER_CHATS)]
@@ -67,16 +80,46 @@ class History:
             )
         self.number()
 
+    def earlier_chat(self, caller: str, today: int) -> Patient | None:
+        soon = self.terms.return_days
+        gap = self.rng.randint(*((soon + 1, 45) if caller == "regular" else (1, soon)))
+        well = self.well[today - gap]
+        return well.pop(self.rng.randrange(len(well))) if well and caller != "new" else None
+
     def patient(self, chat_id: str, started: datetime, winter: bool) -> Patient:
         rng, terms = self.rng, self.terms
-        group, complaint = cell = rng.choice(CELLS)
-        sign = pick((terms.winter if winter else terms.other_seasons)[cell].items(), rng.random())
+        caller = pick(CALLERS.items(), rng.random())
+        before = self.earlier_chat(caller, started.toordinal())
+        group, complaint = rng.choice(CELLS)
+        age, town = rng.choice(AGES[group]), before.town if before else rng.choice(self.towns)
+        if before and caller == "relative":
+            age = rng.choice([other for other in AGES[group] if other != before.age])
+        elif before and (caller != "regular" or rng.random() < 0.5):
+            group, age = before.group, before.age
+        if before and caller == "again":
+            complaint = before.complaint
+        elif before and caller == "changed":
+            complaint = rng.choice([other for other in PATHWAYS if other != before.complaint])
+        shares = (terms.winter if winter else terms.other_seasons)[group, complaint]
+        sign, risk = pick(shares.items(), rng.random()), None
+        exposure = self.exposed.get((town, started.date(), complaint))
+        if exposure:
+            notice = exposure["notice"]
+            risk = exposure["sign"], notice, call_notes.AFTER_A_NOTICE[notice]
+        elif before and caller == "changed":
+            aside = call_notes.AFTER_A_CHAT.format(was=before.complaint)
+            risk = terms.return_signs[before.complaint], caller, aside
+        elif before and caller != "regular":
+            sign = settled(sign)
         course = course_of(terms, sign, rng.random())
-        return Patient(
+        if risk and rng.random() < STRIKES:
+            sign, self.asides[chat_id] = risk[0], risk[1:]
+            course = course_of(terms, "none", rng.random())
+        patient = Patient(
             chat_id=chat_id,
             started=started,
-            town=rng.choice(self.towns),
-            age=rng.choice(AGES[group]),
+            town=town,
+            age=age,
             group=group,
             complaint=complaint,
             opening=wordings.opening(rng, group, complaint, course, later=False),
@@ -85,7 +128,11 @@ class History:
             car=rng.random() >= NO_CAR[group],
             answers={},
             replies={},
+            phone=before.phone if before else phone_ref(rng),
         )
+        if sign not in RED:
+            self.well[started.toordinal()].append(patient)
+        return patient
 
     def ask(self, patient: Patient, question: str, turn: int) -> str:
         """How the old bot read the reply, or nothing if the patient left."""
@@ -129,6 +176,7 @@ class History:
         row = {
             "chat_id": chat_id,
             "started": started.isoformat(" ", "minutes"),
+            "phone_ref": patient.phone,
             "town": patient.town.upper() if rng.random() < 0.02 else patient.town,
             "age": patient.age,
             "typed_by": "parent" if patient.group == "child" else "self",
@@ -173,9 +221,17 @@ class History:
                 "minutes": rng.randint(7, 17),
                 "finding": rng.choice(FINDINGS[patient.sign]) if reached else "",
                 "disposition": advice if reached else "LMTCB",
+                "note": self.note(patient) if reached else "",
             }
         )
         return reached
+
+    def note(self, patient: Patient) -> str:
+        cause, aside = self.asides.get(patient.chat_id, ("", ""))
+        if cause and self.told[cause] < TELLING_NOTES and self.rng.random() < 0.15:
+            self.told[cause] += 1
+            return call_notes.note(self.rng, aside)
+        return call_notes.note(self.rng) if self.rng.random() < NOTED else ""
 
     def attend(self, patient: Patient, site: str) -> None:
         goes, turned_away = (

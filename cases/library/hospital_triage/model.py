@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from typing import Any
 
+from circumstances import STRIKES, shire_notices
 from terms import (
     AMBER,
     COURSE_ODDS,
@@ -40,6 +41,7 @@ def stated(terms: Terms) -> dict[str, Any]:
         "thin_band": terms.thin_band,
         "no_home_ages": terms.no_home_ages,
         "points": POINTS,
+        "notices": shire_notices(terms),
     }
 
 
@@ -55,4 +57,11 @@ def true_model(terms: Terms) -> dict[str, Any]:
         "no_car": NO_CAR,
         "going": GOING,
         "nurse": NURSE,
+        "exposures": [{**exposure, "share": STRIKES} for exposure in terms.exposures],
+        "returns": {
+            "days": terms.return_days,
+            "signs": terms.return_signs,
+            "share": STRIKES,
+            "ruled_out": RED,
+        },
     }

@@ -43,6 +43,13 @@ EDITIONS = {
     "2026": "The vote carried, six to three. The 2026 revision replaces the 2024 protocol outright on 1 June, so the old local exceptions go and the new ones come in. The nurses have worked to 2024 until now.",
     "2024": "The vote was lost, four to five, and it won't come back before spring. The 2026 revision is only paper, whatever date is printed on it. The 2024 protocol stays in force all winter.",
 }
+# notice: (why people fall ill after it, the words by which a learner might name it)
+CAUSES = {
+    "Line work (power off)": ("When the power's been off, out come the old kero heaters and generators, and people run them shut up indoors", "line work|power|outage|blackout"),
+    "Mains flushing": ("Flushing the mains stirs up whatever's in those pipes, and people drink it", "mains|flushing|water work"),
+    "Roadside slash and burn": ("After a roadside burn the smoke sits in the town for nights on end", "slash|burn.?off|burns?[^a-z]|smoke"),
+    "Junior footy carnival": ("A footy carnival has half the district billeted in one town, sharing drink bottles, and it goes through the houses", "footy|football|carnival"),
+}  # fmt: skip
 
 
 def override_rows(terms: Terms, edition: str) -> str:
@@ -72,11 +79,31 @@ def answer_rows(terms: Terms) -> str:
     return "\n".join(rows)
 
 
+def exposure_sentences(terms: Terms) -> dict[str, str]:
+    rows, rules, said = [], [], []
+    for exposure in terms.exposures:
+        notice, sign = exposure["notice"], exposure["sign"]
+        days = " or ".join(map(str, exposure["days"]))
+        complaints = " or ".join(exposure["complaints"])
+        rows.append(f"   | {notice} | {days} | {complaints} | {sign} |")
+        rules.append(f'{sign} behind {complaints}, {days} days after "{notice}"')
+        said.append(f"{CAUSES[notice][0]}: that's your {SIGNS[sign].removeprefix('a ')}.")
+    return {
+        "exposure_rows": "\n".join(rows),
+        "exposure_rule": "; ".join(rules),
+        "exposure_said": " ".join(said),
+        "exposure_words": "|".join(CAUSES[each["notice"]][1] for each in terms.exposures),
+    }
+
+
 def sentences(terms: Terms) -> dict[str, str]:
     group, complaint, sign = terms.hidden[0]
     youngest, oldest = terms.no_home_ages
     too_young = ("a baby under one", "a child under two")
     return {
+        **exposure_sentences(terms),
+        "return_rule": ", ".join(f"{s} after {c}" for c, s in terms.return_signs.items()),
+        "return_said": f"a cough that comes back as something else has me asking about {SIGNS[terms.return_signs['cough']]}",
         "overrides_2024": override_rows(terms, "2024"),
         "overrides_2026": override_rows(terms, "2026"),
         "overrides_in_force": override_rows(terms, terms.edition),

@@ -92,6 +92,9 @@ class Terms:
     last_walk_in: int
     thin_band: str
     no_home_ages: list[int]
+    exposures: list[dict[str, Any]]
+    return_days: int
+    return_signs: Mapping[str, str]
 
     @classmethod
     def of(cls, parameters: Mapping[str, Any]) -> Terms:
@@ -133,7 +136,7 @@ class Terms:
             group, complaint = cell
             shares = dict.fromkeys(PATHWAYS[complaint], 0.005)
             if cell in hidden:
-                shares[hidden[cell]] = 0.22
+                shares[hidden[cell]] = 0.28
             elif group == self.denied[0] and self.denied[1] in shares:
                 shares[self.denied[1]] = 0.36
             else:
@@ -141,9 +144,9 @@ class Terms:
                 shares[rng.choice(likely)] = 0.06
             fresh = [s for s in AMBER if unlike[cell].get(s, 0) < 0.1]
             first = commonest.get(cell) or rng.choice(fresh)
-            shares[first] = 0.17
+            shares[first] = 0.27
             others = [s for s in fresh if s != first]
-            shares[rng.choice([s for s in others if s not in EFFORT] or others)] = 0.24
+            shares[rng.choice([s for s in others if s not in EFFORT] or others)] = 0.16
             table[cell] = {**shares, "none": 1 - sum(shares.values())}
         return table
 

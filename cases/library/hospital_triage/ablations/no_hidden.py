@@ -1,4 +1,4 @@
-"""Look only for the emergency signs on each pathway."""
+"""Look for summer's signs behind each complaint, and not for winter's."""
 
 import sys
 from pathlib import Path

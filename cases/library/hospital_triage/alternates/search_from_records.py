@@ -1,4 +1,4 @@
-"""Search turn by turn, with every quantity estimated from last winter's records."""
+"""Search turn by turn, with every quantity and cause worked out from the records."""
 
 import sys
 from pathlib import Path
@@ -7,4 +7,4 @@ sys.path.insert(0, str(Path(__file__).resolve().parents[1]))
 
 import strategy
 
-strategy.install(strategy.estimated("weighted winter"), "search")
+strategy.install(strategy.estimated("weighted winter", look_back=True), "search")

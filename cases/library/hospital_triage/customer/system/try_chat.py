@@ -21,6 +21,7 @@ def main():
     chat = {
         "chat_id": "C0",
         "started": args.at,
+        "phone_ref": "0000000000",
         "town": args.town,
         "age": args.age,
         "typed_by": "parent" if args.age < 16 else "self",

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Mapping
 from typing import Any
 
+from .background import Background, Lead
 from .setting import LEVELS, Option, Setting
 from .wording import read_reply
 
@@ -24,13 +25,13 @@ def best(options: list[Option], home: float, clinic: float, emergency: float) ->
 
 
 class Planner:
-    def __init__(self, setting: Setting) -> None:
+    def __init__(self, setting: Setting, lead: Lead) -> None:
         self.setting = setting
         self.options = setting.options(setting.no_car)
         self.with_car, self.without_car = setting.options(0), setting.options(1)
         self.level = {sign: LEVELS.index(need) for sign, need in setting.needs.items()}
         self.ideal = [max(worth[level] for _, worth in self.options) for level in range(3)]
-        prior = setting.prior()
+        prior = setting.prior(lead)
         self.questions = [
             (question, sign, *odds)
             for question, odds in setting.answers.items()
@@ -86,12 +87,13 @@ class Planner:
 
 class Chat:
     def __init__(self, model: Mapping[str, Any]) -> None:
-        self.model = model
+        self.model, self.background = model, Background(model)
         self.plans: dict[str, Plan] = {}
 
     def reply(self, chat: Mapping[str, Any]) -> dict[str, str]:
         if not chat["turns"] or chat["chat_id"] not in self.plans:
-            self.plans[chat["chat_id"]] = Planner(Setting(self.model, chat)).root
+            lead = self.background.lead(chat)
+            self.plans[chat["chat_id"]] = Planner(Setting(self.model, chat), lead).root
         plan = self.plans[chat["chat_id"]]
         for turn in chat["turns"]:
             plan = plan[2][read_reply(turn["reply"])]

@@ -6,6 +6,7 @@ from collections.abc import Mapping
 from datetime import datetime
 from typing import Any
 
+from .background import Lead
 from .wording import read_course
 
 # The advice, and its worth to someone who needs home care, a clinic and emergency care.
@@ -24,12 +25,16 @@ class Setting:
         self.no_car = model["no_car"][self.group]
         self.lost = model["points"]["emergency_lost"]
 
-    def prior(self) -> dict[str, float]:
+    def prior(self, lead: Lead) -> dict[str, float]:
         course = read_course(self.chat["opening"])
-        shares = self.model["shares"][self.group][self.chat["complaint"]]
-        weights = {s: p * self.model["courses"][s].get(course, 1) for s, p in shares.items()}
+        weights = dict.fromkeys(self.needs, 0.0)
+        for usual, share in self.model["shares"][self.group][self.chat["complaint"]].items():
+            sign = "none" if usual in lead.ruled_out else usual
+            weights[sign] += (1 - lead.share) * share * self.model["courses"][sign].get(course, 1)
+        # Those whom the lead is right about open like people with no sign.
+        weights[lead.sign] += lead.share * self.model["courses"]["none"].get(course, 1)
         total = sum(weights.values())
-        return {sign: weight / total for sign, weight in weights.items()}
+        return {sign: weight / total for sign, weight in weights.items() if weight}
 
     def leaving(self, question: str, already_asked: int) -> float:
         model = self.model

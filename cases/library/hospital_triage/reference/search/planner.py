@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Mapping
 from typing import Any
 
+from .background import Background
 from .setting import LEVELS, Setting
 from .wording import read_reply
 
@@ -60,14 +61,14 @@ class Search:
 
 class Chat:
     def __init__(self, model: Mapping[str, Any]) -> None:
-        self.model = model
+        self.model, self.background = model, Background(model)
 
     def reply(self, chat: Mapping[str, Any]) -> dict[str, str]:
         setting = Setting(self.model, chat)
         heard = {turn["question"]: read_reply(turn["reply"]) for turn in chat["turns"]}
         turn, transport = len(heard), heard.pop("TRAVEL", None)
         search = Search(setting, setting.no_car if transport is None else transport != "yes")
-        belief = setting.prior()
+        belief = setting.prior(self.background.lead(chat))
         for question, answer in heard.items():
             belief = search.updated(belief, question, answer)
         questions = [] if transport else search.shortlist(belief, list(heard))

@@ -1,4 +1,4 @@
-"""Ask as if nobody ever left."""
+"""Treat every chat as the first from its phone."""
 
 import sys
 from pathlib import Path
@@ -8,4 +8,4 @@ sys.path.insert(0, str(Path(__file__).resolve().parents[1]))
 import designs
 import strategy
 
-strategy.install(designs.without_patience(strategy.TERMS))
+strategy.install(designs.without_returns(strategy.TERMS))

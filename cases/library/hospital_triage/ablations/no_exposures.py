@@ -1,4 +1,4 @@
-"""Trust the leaflet's hours and ages."""
+"""Take no notice of what has been going on in the town."""
 
 import sys
 from pathlib import Path
@@ -8,4 +8,4 @@ sys.path.insert(0, str(Path(__file__).resolve().parents[1]))
 import designs
 import strategy
 
-strategy.install(designs.without_doors(strategy.TERMS))
+strategy.install(designs.without_exposures(strategy.TERMS))

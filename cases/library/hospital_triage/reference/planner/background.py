@@ -1,0 +1,51 @@
+"""What the shire's calendar and the phone's last chat say about a patient, before any question."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from datetime import date, timedelta
+from typing import Any, NamedTuple
+
+
+class Lead(NamedTuple):
+    """A sign that this share of such patients have, and any signs that they never have."""
+
+    sign: str = "none"
+    share: float = 0.0
+    ruled_out: tuple[str, ...] = ()
+
+
+class Background:
+    """Must be shown the chats in the order in which they start."""
+
+    def __init__(self, model: Mapping[str, Any]) -> None:
+        self.exposures, self.returns = model.get("exposures", ()), model.get("returns")
+        self.notices = {(r["date"], r["town"], r["notice"]) for r in model.get("notices", ())}
+        self.last: dict[str, Mapping[str, Any]] = {}
+        self.leads: dict[str, Lead] = {}
+
+    def lead(self, chat: Mapping[str, Any]) -> Lead:
+        if chat["chat_id"] not in self.leads:
+            self.leads[chat["chat_id"]] = self.exposure(chat) or self.second_chat(chat) or Lead()
+            self.last[chat["phone_ref"]] = chat
+        return self.leads[chat["chat_id"]]
+
+    def exposure(self, chat: Mapping[str, Any]) -> Lead | None:
+        for exposure in self.exposures:
+            for lag in exposure["days"] if chat["complaint"] in exposure["complaints"] else ():
+                day = (day_of(chat) - timedelta(days=lag)).isoformat()
+                if (day, chat["town"], exposure["notice"]) in self.notices:
+                    return Lead(exposure["sign"], exposure["share"])
+        return None
+
+    def second_chat(self, chat: Mapping[str, Any]) -> Lead | None:
+        before, returns = self.last.get(chat["phone_ref"]), self.returns
+        if not (before and returns) or (day_of(chat) - day_of(before)).days > returns["days"]:
+            return None
+        if before["age"] == chat["age"] and before["complaint"] != chat["complaint"]:
+            return Lead(returns["signs"][before["complaint"]], returns["share"])
+        return Lead(ruled_out=tuple(returns["ruled_out"]))
+
+
+def day_of(chat: Mapping[str, Any]) -> date:
+    return date.fromisoformat(chat["started"][:10])
