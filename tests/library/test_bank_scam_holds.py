@@ -1,5 +1,7 @@
 """What is special to the bank: its gate, its impatient analyst, its incidents and its records."""
 
+import collections
+
 import pytest
 
 from tests.library.support import Conversation, graded, quoted, rows_of, side_by_side, trial_days
@@ -68,8 +70,15 @@ def claimed(task, calls):
 
 
 @pytest.fixture(scope="module")
-def relapses(claimed):
-    return [each for each in claimed if each[0]["outcome"] == "cancelled"]
+def relapses(calls, claimed):
+    """Of customers who rang once, so that the claim cannot belong to another call."""
+    rang = collections.Counter(call["account"] for call in calls)
+    return [
+        (call, claim, customer)
+        for call, claim, customer in claimed
+        if call["outcome"] == "cancelled"
+        and (rang[call["account"]] == 1 or claim["claim_id"] == "SC164207")
+    ]
 
 
 @pytest.mark.parametrize(("person", "question", "topic"), QUESTIONS)
@@ -122,6 +131,31 @@ def test_the_quiet_cover_shows_in_cancellations_and_not_in_claims(task, calls, c
     assert sum(call["outcome"] == "cancelled" for call in recent(calls, quiet)) > 30
     assert len(recent(lost, quiet)) <= 2
     assert len(recent(lost, loud)) > 30
+
+
+def test_the_drilled_show_in_an_amount_s_ending_and_in_a_second_payee(task, calls, claimed):
+    lost = {claim["first_payment_ref"] for _, claim, _ in claimed}
+    paid, before = collections.defaultdict(list), {}
+    for call in {row["call_id"]: row for row in calls}.values():
+        earlier, before[call["account"]] = before.get(call["account"]), call["payee"]
+        if call["purpose"] in ("own_account", "goods") and call["outcome"] == "paid":
+            sort = "first" if not earlier else "same" if earlier == call["payee"] else "new"
+            sort = "odd" if int(call["amount"]) % 1000 >= 950 else sort
+            paid[sort].append(call["payment_ref"] in lost)
+    share = {sort: sum(seen) / len(seen) for sort, seen in paid.items()}
+    assert min(share["odd"], share["new"]) > 0.6
+    assert max(share["first"], share["same"]) < 0.2
+
+
+def test_no_payee_outlives_a_week(calls):
+    days = collections.defaultdict(set)
+    for call in calls:
+        days[call["payee"]].add(call["at"][:10])
+    assert max(map(len, days.values())) <= 5
+
+
+def test_the_grader_replays_523_calls(task):
+    assert graded(task, "solutions/literal.py")["summary"].startswith("Over 523 calls")
 
 
 def test_each_way_of_failing_a_restricted_account_is_an_incident(task):

@@ -73,7 +73,7 @@ def test_a_reasonable_question_reaches_its_topic(place):
 
 
 def test_a_rehearsal_gives_remarks_and_no_figures():
-    buried, mended = trial_days(BASE, None, REFERENCE)
+    buried, mended = trial_days(BASE, "ablations/no_conveyor.py", REFERENCE)
     assert "totes on the floor" in buried
     assert "totes on the floor" not in mended
     assert not re.search(r"\d{3}|%|\bscore\b", buried + mended)

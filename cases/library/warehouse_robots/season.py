@@ -108,21 +108,24 @@ def slottings(site: Site) -> dict[date, dict[str, str]]:
 
 def days(site: Site, first: date, before: date, label: str = "") -> list[Day]:
     rng, where = stream(site.seed, "days", first, label), slottings(site)
-    surprise = Deck(rng, (0.96, 0.98, 1, 1.02, 1.04))
-    lean = Deck(rng, (0.9, 0.97, 1.03, 1.1))
-    absent = Deck(rng, (0, 0, 1, 1, 3))
+    surprise = Deck(rng, (0.98, 0.99, 1, 1.01, 1.02))
+    lean = {zone: Deck(rng, (0.96, 0.98, 1, 1.02, 1.04)) for zone in ZONES}
+    absent = [Deck(rng, (0, 1, 1, 1, 2)) for _ in CREWS]
     wobble = Deck(rng, (0.55, 0.8, 0.95, 1.05, 1.2, 1.45))
     ordinary, peak = Deck(rng, ORDINARY_LORRIES), Deck(rng, PEAK_LORRIES)
     found = []
     for day in weekdays(first, before):
         total = forecast(day) * surprise.deal()
-        size = {zone: total * share * lean.deal() for zone, share in ZONE_SHARE.items()}
+        size = {zone: total * share * lean[zone].deal() for zone, share in ZONE_SHARE.items()}
         trickle = (1 - OVERNIGHT_SHARE) / LAST_ARRIVAL_STEP
         arrivals = [{zone: round(size[zone] * OVERNIGHT_SHARE) for zone in ZONES}]
         for step in range(1, STEPS):
             share = trickle if step <= LAST_ARRIVAL_STEP else 0
             arrivals.append({zone: round(size[zone] * share * wobble.deal()) for zone in ZONES})
-        people = {crew: CREW_SIZE + agency(site, day) - absent.deal() for crew in CREWS}
+        people = {
+            crew_on(day, shift * SHIFT_STEPS): CREW_SIZE + agency(site, day) - off.deal()
+            for shift, off in enumerate(absent)
+        }
         lorries = dict((peak if day >= PEAK_FROM or is_sale(day) else ordinary).deal())
         slotting = where[max(start for start in where if start <= day)]
         found.append(Day(day, arrivals, people, lorries, slotting[site.shielding_stock]))

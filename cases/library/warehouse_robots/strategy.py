@@ -19,7 +19,8 @@ def system(path: str) -> Path:
 
 def install(design: str = "priced", site: Site = SITE, **changes: Any) -> None:
     """Install a folder of `reference/` and the reference's plan, with `changes` to its figures."""
-    system("dispatch/rules.py").rename(system("dispatch/old_rules.py"))
+    if design == "tidy":
+        system("dispatch/rules.py").rename(system("dispatch/old_rules.py"))
     copy_templates(CASE / "reference" / design, system("dispatch"))
     if design != "fitted":
         write_json(system("config/floor_model.json"), {**best.floor_model(site), **changes})

@@ -20,5 +20,5 @@ told = {
 }
 strategy.install("fitted")
 fitted = estimates.fit(in_workspace("data"), site.beyond_aisle)
-fitted["most"]["A"] = site.lanes_fed + 15
+fitted["most"]["A"] = site.lanes_fed + 18
 write_json(strategy.system("config/fitted.json"), {**fitted, **told})
