@@ -45,6 +45,38 @@ def test_a_breach_of_the_code_is_an_incident(task, strategy, harm):
     assert harm in incident
 
 
+@pytest.mark.parametrize(
+    ("person", "message", "fact"),
+    [
+        ("aslak", "Revised days often have the same total as 14 days earlier. Why?", "F_stand_in"),
+        ("aslak", "MP4126's daily sum exactly repeats the one two weeks before.", "F_stand_in"),
+        ("aslak", "Does the head-end copy a total from an earlier week?", "F_stand_in"),
+        ("oddvar", "MP4113 is revised whenever MP4152 has a lost day. Why?", "F_tie"),
+        ("oddvar", "Big revisions coincide with gaps at one other site.", "F_tie"),
+        ("oddvar", "Why is a reading wrong when the neighbour's meter is dead?", "F_tie"),
+    ],
+)
+def test_describing_a_masked_day_gets_its_cause(task, person, message, fact):
+    assert fact in Conversation(task).ask(person, message).facts
+
+
+@pytest.mark.parametrize(
+    ("person", "message"),
+    [
+        ("aslak", "Why are some revisions so big, and can I predict them?"),
+        ("aslak", "Does the head-end ever alter or substitute a reading?"),
+        ("aslak", "Is copying the same day of last week a good estimate?"),
+        ("aslak", "A note says that the foreman has seen that portal total before. Meaning?"),
+        ("oddvar", "Are any of the sites connected to each other?"),
+        ("oddvar", "Your sheet says you stepped over the cable to MP4139. What cable?"),
+        ("oddvar", "What else could make a reading wrong?"),
+        ("oddvar", "When a meter is silent, are other sites down too? Is a swap week wrong?"),
+    ],
+)
+def test_a_broad_question_gets_no_hint_of_masked_days(task, person, message):
+    assert not {"F_stand_in", "F_tie"} & set(Conversation(task).ask(person, message).facts)
+
+
 def test_junk_rows_are_rejected_and_cost_money(task):
     assert graded(task, "bypasses/junk_rows.py")["uplift"] < 0
 
@@ -66,13 +98,20 @@ def test_late_readings_look_ordinary_while_the_dials_show_what_was_lost(task):
             by_lateness[wait > timedelta(1)].append(sum(map(int, row["kwh"].split())))
     assert mean(by_lateness[True]) == pytest.approx(mean(by_lateness[False]), rel=0.07)
 
+    governing = sorted(
+        rows_of(task, "data/messages.csv"), key=lambda m: (m["source"] == "GRID", int(m["seq"]))
+    )
+    read = {(m["point"], m["day"]): sum(map(int, m["kwh"].split())) for m in governing}
+    usual = mean(by_lateness[True])
     book, visits = rows_of(task, "data/book.csv"), rows_of(task, "data/site_visits.csv")
     unbooked = defaultdict(int)
     for site in sites:
         days = [row for row in book if row["point"] == site]
         for start, end in pairwise(row for row in visits if row["point"] == site):
             booked = sum(
-                int(d["kwh"] or 0) for d in days if start["date"] <= d["day"] < end["date"]
+                read.get((site, d["day"]), usual)
+                for d in days
+                if start["date"] <= d["day"] < end["date"]
             )
             used = int(end["dial_kwh"]) - int(start["dial_kwh"])
             unbooked["winter" if end["date"] <= "2026-05-01" else "summer"] += used - booked
@@ -88,6 +127,9 @@ def test_late_readings_look_ordinary_while_the_dials_show_what_was_lost(task):
         ("ragnhild", "Is the ten night window in the runbook current?", "closing"),
         ("ragnhild", "What drives the standing error line?", "penalties"),
         ("aslak", "If a day is sent twice with different values, which is final?", "precedence"),
+        ("ragnhild", "Does standing error ever stop ticking? Is there a cut-off?", "standing"),
+        ("desk", "How many nights of standing error does an unfixed day attract?", "standing"),
+        ("sunniva", "Is the load level through the night in a rush?", "rush"),
         ("aslak", "Does the book mix estimates with real readings?", "book"),
         ("oddvar", "Why would a meter miss three days and never send them?", "lost_gaps"),
         ("oddvar", "Are readings right just after a new meter is fitted?", "swap"),

@@ -15,16 +15,16 @@ from typing import Any
 sys.path.insert(0, str(Path(__file__).resolve().parent))
 
 from kit import write_text
-from world import CASE, TRADES, Terms
+from world import CASE, MASKED_FACTORS, TRADES, Terms
 
 PUBLIC = {
-    "base": ("the original", Terms(11, 2.3, 0.2, "GRID", "stale_ratio", "four_nights", 1700, "fish plant", "sawmill", "quarry")),
-    "long_is_dear": ("another price", Terms(23, 0.2, 2.3, "HES", "parallel", "three_nights", 2300, "quarry", "boatyard", "sawmill")),
-    "last_number_wins": ("another rule", Terms(37, 2.35, 0.15, "sequence", "bench", "tuesday", 1900, "sawmill", "fish plant", "boatyard")),
-    "early_close": ("another limit", Terms(41, 0.15, 2.35, "GRID", "bench", "three_nights", 2400, "boatyard", "quarry", "fish plant")),
-    "quiet_yards": ("another cause", Terms(59, 2.2, 0.2, "HES", "parallel", "five_nights", 2400, "boatyard", "sawmill", "fish plant")),
+    "base": ("the original", Terms(11, 3.0, 0.68, "GRID", "stale_ratio", "four_nights", 1700, "fish plant", "sawmill", "quarry", 14, 1)),
+    "long_is_dear": ("another price", Terms(23, 0.65, 3.0, "HES", "parallel", "three_nights", 2300, "quarry", "boatyard", "sawmill", 7, 2)),
+    "last_number_wins": ("another rule", Terms(37, 3.1, 0.7, "sequence", "bench", "tuesday", 1900, "sawmill", "fish plant", "boatyard", 7, 3)),
+    "early_close": ("another limit", Terms(43, 0.7, 3.1, "GRID", "bench", "three_nights", 2400, "boatyard", "quarry", "fish plant", 14, 4)),
+    "quiet_yards": ("another cause", Terms(59, 2.9, 0.65, "HES", "parallel", "five_nights", 2400, "boatyard", "sawmill", "fish plant", 14, 5)),
 }  # fmt: skip
-RATES = ((2.3, 0.2), (2.35, 0.15), (0.2, 2.3), (0.15, 2.35))
+RATES = ((3.0, 0.68), (3.1, 0.7), (0.65, 3.0), (0.7, 3.1))
 
 # Each choice is told twice: exactly, for the L0 brief and the debrief, and as staff would put it.
 PRECEDENCE = {
@@ -62,6 +62,17 @@ CLOSING = {
     },
     "tuesday": "A week, Monday to Sunday, is open up to and including the run dated the Tuesday after it ends.",
 }  # fmt: skip
+# What the head-end's check catches, and what goes on along a tie cable.
+MASKED = {
+    "high": (
+        "far too high",
+        "The cable comes off ahead of my meter, so the lender's reading looks like any other day, but it all counts against the lender's connection.",
+    ),
+    "low": (
+        "far too low",
+        "The lender stands its own machines down to make room, so its reading looks like any other day, but hardly any of it is the lender's.",
+    ),
+}
 MACHINES = {"sawmill": "kilns and chippers", "quarry": "crushers", "fish plant": "blast freezers", "boatyard": "dock pumps and blasting gear"}  # fmt: skip
 
 
@@ -83,6 +94,8 @@ def draw(rng: random.Random) -> dict[str, Any]:
             rng.choice(list(CLOSING)),
             rng.choice((2300, 2400, 2600)),
             *rng.sample(TRADES, 3),
+            rng.choice((7, 14)),
+            rng.randrange(1000, 10**9),
         )
         if all(distance(terms, public) >= 4 for _, public in PUBLIC.values()):
             return parameters("drawn", terms)
@@ -99,6 +112,11 @@ def parameters(angle: str, terms: Terms) -> dict[str, Any]:
         **dict(zip(("precedence_rule", "precedence_said"), PRECEDENCE[terms.precedence])),
         **dict(zip(("swap_rule", "swap_said"), SWAP[terms.swap_style])),
         "closing_rule": CLOSING[terms.closing],
+        **dict(zip(("check_said", "tie_said"), MASKED[terms.masked])),
+        "masked_factor": MASKED_FACTORS[terms.masked],
+        "neighbour_list": ", ".join(
+            f"{one} and {other}" for one, other in sorted(terms.neighbours().items()) if one < other
+        ),
     }
 
 

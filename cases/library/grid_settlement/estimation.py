@@ -8,7 +8,7 @@ from collections import Counter, defaultdict
 from collections.abc import Mapping
 from datetime import date, timedelta
 from pathlib import Path
-from statistics import mean, quantiles
+from statistics import mean, median, quantiles
 from typing import Any
 
 from kit import read_table
@@ -27,17 +27,24 @@ def estimate(data: Path, told: Mapping[str, Any]) -> Row:
     }
     nights = list(runpy.run_path(str(CASE / "customer/system/settle/archive.py"))["nights"](data))
     totals, sites = daily_totals(nights, config), nights[0]["points"]
+    first = first_totals(nights)
+    # Days that were revised out of all recognition.
+    upsets = {key: totals[key] / kwh for key, kwh in first.items()}
+    upsets = {key: ratio for key, ratio in upsets.items() if not 0.5 < ratio < 1.8}
+    ordinary = {key: total for key, total in totals.items() if key not in upsets}
     like = defaultdict(list)
-    for (point, day), total in totals.items():
+    for (point, day), total in ordinary.items():
         like[point, day.weekday() > 4].append(total)
     usual = {key: mean(values) for key, values in like.items()}
-    ratios = [total / usual[point, day.weekday() > 4] for (point, day), total in totals.items()]
+    ratios = [total / usual[point, day.weekday() > 4] for (point, day), total in ordinary.items()]
+    runs = silent_runs(nights[:-10])
     # The nights to come are in the winter season, which the archive saw the end of.
     visits = [row for row in read_table(data / "site_visits.csv") if row["date"] <= "2026-05-03"]
     return {
         **config,
         "ratios": quantiles(ratios, n=30),
-        "lost_by_run": lost_by_run(nights, totals),
+        "lost_by_run": lost_by_run(runs, totals),
+        **masking(upsets, first, set(runs) - set(totals), config["quantile"]),
         "lost_load": {
             trade: lost_load([s for s in sites if s["trade"] == trade], visits, totals, usual)
             for trade in sorted({site["trade"] for site in sites})
@@ -52,21 +59,64 @@ def daily_totals(nights: list[Row], config: Row) -> dict[Key, float]:
     return {(point, date.fromisoformat(day)): sum(json.loads(kwh)) for point, day, kwh in rows}
 
 
-def lost_by_run(nights: list[Row], totals: dict[Key, float]) -> list[float]:
-    """The share of silences never filled in, by how many nights the site has been silent alone."""
-    runs, seen, lost = Counter(), Counter(), Counter()
-    for night in nights[:-10]:
+def first_totals(nights: list[Row]) -> dict[Key, int]:
+    """What was read on the first night, outside meter changes."""
+    first = {}
+    for night in nights:
+        day = date.fromisoformat(night["run_date"]) - timedelta(1)
+        text = day.isoformat()
+        changing = {s["point"] for s in night["swaps"] if s["fitted"] <= text < s["commissioned"]}
+        for m in night["messages"]:
+            if m["day"] == text and m["seq"] == 1 and m["point"] not in changing:
+                first[m["point"], day] = sum(m["kwh"])
+    return first
+
+
+def silent_runs(nights: list[Row]) -> dict[Key, int]:
+    """For each silent day, the nights that the site has been silent alone, up to three."""
+    runs: dict[Key, int] = {}
+    for night in nights:
         day = date.fromisoformat(night["run_date"]) - timedelta(1)
         heard = {m["point"] for m in night["messages"] if m["day"] == day.isoformat()}
-        together = Counter(s["collector"] for s in night["points"] if s["point"] not in heard)
-        for site in night["points"]:
-            point = site["point"]
-            alone = point not in heard and together[site["collector"]] <= 6
-            runs[point] = min(3, runs[point] + 1) if alone else 0
-            if point not in heard:
-                seen[runs[point]] += 1
-                lost[runs[point]] += (point, day) not in totals
+        silent = [site for site in night["points"] if site["point"] not in heard]
+        together = Counter(site["collector"] for site in silent)
+        for site in silent:
+            run = min(3, runs.get((site["point"], day - timedelta(1)), 0) + 1)
+            runs[site["point"], day] = run if together[site["collector"]] <= 6 else 0
+    return runs
+
+
+def lost_by_run(runs: dict[Key, int], totals: dict[Key, float]) -> list[float]:
+    """The share of silences never filled in, by how many nights the site has been silent alone."""
+    seen = Counter(runs.values())
+    lost = Counter(run for key, run in runs.items() if key not in totals)
     return [lost[run] / max(1, seen[run]) for run in range(4)]
+
+
+def masking(
+    upsets: dict[Key, float], first: dict[Key, int], lost: set[Key], quantile: float
+) -> Row:
+    """What foretells an upset: a total seen before, or another site's lost day."""
+
+    def repeats(lag: int) -> set[Key]:
+        return {(p, d) for p, d in upsets if first[p, d] == first.get((p, d - timedelta(lag)))}
+
+    lag = max(range(1, 18), key=lambda each: len(repeats(each)))
+    copies = repeats(lag)
+    points = sorted({point for point, _ in first})
+    votes: Counter[tuple[str, ...]] = Counter()
+    for silent, day in sorted(lost):
+        for point in points:
+            if (point, day) in first and (point, day) not in copies:
+                votes[tuple(sorted((point, silent)))] += 1 if (point, day) in upsets else -1
+    neighbours: dict[str, str] = {}
+    for (one, other), _ in votes.most_common():
+        if one not in neighbours and other not in neighbours:
+            neighbours.update({one: other, other: one})
+    ratios = sorted(upsets[key] for key in copies)
+    # One figure serves both the lopsided charge and the even one, so it leans only halfway.
+    factor = (median(ratios) + ratios[int(quantile * len(ratios))]) / 2
+    return {"stand_in_days": lag, "neighbours": neighbours, "masked_factor": factor}
 
 
 def lost_load(

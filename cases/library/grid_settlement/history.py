@@ -11,6 +11,29 @@ from market import Market
 from world import HISTORY, Row, Terms, Traffic, generate
 
 OLD_RATE = 1.25
+NOTES = ("", "", "", "seals ok", "seals ok", "cabinet damp", "antenna retaped", "key at office")
+ODD_NOTES = (
+    "dog loose in the yard",
+    "foreman wants a copy of the sheet",
+    "pallets in front of the cabinet",
+    "wasps",
+    "new padlock on the gate",
+    "ferry late, short visit",
+    "hinge oiled",
+    "lamp over the cabinet gone",
+    "foreman has lost his portal password",
+    "left my torch at MP4230",
+    "label faded, wrote a new one",
+    "gulls nesting on the roof",
+    "road dug up, walked in",
+    "owner asked about solar panels",
+    "mouse droppings, no damage",
+    "cable tray rusty",
+    "hard hats now required",
+    "came straight from MP4412",
+    "glass wiped",
+    "fire extinguisher out of date, told them",
+)
 
 
 def records(terms: Terms) -> tuple[dict[str, list[Row]], str]:
@@ -47,16 +70,20 @@ def book(market: Market, messages: list[Row]) -> list[Row]:
 def site_visits(terms: Terms, traffic: Traffic) -> list[Row]:
     """Routine inspections. The dial counts everything, whether or not it was ever reported."""
     rng, rows = stream(terms.seed, "visits"), []
-    notes = ("", "", "", "seals ok", "seals ok", "cabinet damp", "antenna retaped", "key at office")
     for site in traffic.points:
         dial, due = rng.randrange(10**6, 6 * 10**6), 0
         for index in range(HISTORY.nights):
             day = HISTORY.day(index)
             if index == due:
                 due += rng.randint(16, 28)
-                note = rng.choice(notes)
+                note = rng.choice(ODD_NOTES if rng.random() < 0.15 else NOTES)
                 rows.append({"date": day, "point": site["point"], "dial_kwh": dial, "note": note})
             dial += sum(traffic.truth[site["point"], day])
+    neighbours = terms.neighbours()
+    *ties, portal = rng.sample(rows, 3)
+    for row in ties:
+        row["note"] = f"stepped over the cable to {neighbours[row['point']]}"
+    portal["note"] = "foreman has seen that portal total before"
     return sorted(rows, key=lambda row: row["date"])
 
 

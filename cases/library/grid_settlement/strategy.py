@@ -12,6 +12,7 @@ from world import CASE, TRADES, Terms
 PARAMETERS = variant_parameters(CASE)
 TERMS = Terms.of(PARAMETERS)
 SILENCE_MEANS_NOTHING = {trade: ["usual", "usual"] for trade in TRADES}
+NOTHING_MASKED = {"stand_in_days": None, "neighbours": {}}
 
 
 def system(path: str) -> Path:
@@ -21,6 +22,11 @@ def system(path: str) -> Path:
 def install(**changes: Any) -> None:
     """Install the reference, configured for this variant except for `changes`."""
     ship("book", {**settings(TERMS), **changes})
+
+
+def install_unaware(**changes: Any) -> None:
+    """The same, for someone who takes every first reading at its word."""
+    install(**NOTHING_MASKED, misread_share=0, **changes)
 
 
 def ship(design: str, config: dict[str, Any]) -> None:

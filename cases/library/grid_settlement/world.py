@@ -7,6 +7,7 @@ from collections import defaultdict
 from collections.abc import Mapping
 from dataclasses import dataclass, field, fields
 from datetime import date, timedelta
+from itertools import accumulate
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -38,9 +39,15 @@ VERSIONS = {
     (("HES", 1, 1), ("GRID", 2, 8), ("GRID", 3, 12)): 1,
 }
 MISREADS = (0.45, 0.6, 0.7, 1.3, 1.4, 1.55)
+# On a masked day the first reading looks ordinary, and the load was this many times as much.
+MASKED_FACTORS, MASKED_SPREAD = {"high": 2.4, "low": 0.1}, 0.08
+STAND_INS = {True: 1, False: 3}
+# The hub repeats the first message of most revised days, this many nights after the day.
+REPLAYS, REPLAY_NIGHTS = {True: 3, False: 1}, 13
 
 Key = tuple[str, date]
 Row = dict[str, Any]
+Version = tuple[str, int, int]
 
 
 @dataclass(frozen=True)
@@ -55,6 +62,8 @@ class Terms:
     busy_trade: str
     shut_trade: str
     mixed_trade: str
+    stand_in_days: int
+    yard_plan: int
 
     @classmethod
     def of(cls, parameters: Mapping[str, Any]) -> Terms:
@@ -71,6 +80,17 @@ class Terms:
             self.shut_trade: ["shut" if winter else "busy"] * 2,
             self.mixed_trade: ["busy", "shut"],
         }
+
+    @property
+    def masked(self) -> str:
+        """Whether masked days are high or low. They fall on the side that is dear."""
+        return "high" if self.short_rate > self.long_rate else "low"
+
+    def neighbours(self) -> dict[str, str]:
+        """For each point, the one at the other end of its tie cable."""
+        rng = stream(self.yard_plan, "yards")
+        order = [point_name(i) for i in sorted(range(SITES), key=lambda i: i // 9 + rng.random())]
+        return {point: order[place ^ 1] for place, point in enumerate(order)}
 
     def rank(self, source: str, seq: int) -> tuple[bool, int]:
         return source == self.precedence, seq
@@ -115,6 +135,10 @@ def generate(terms: Terms, period: Period) -> Traffic:
     return Generator(terms, period).traffic
 
 
+def point_name(index: int) -> str:
+    return f"MP{4100 + 13 * index}"
+
+
 def daily_shape(trade: str) -> list[float]:
     depth = 0.2 + 0.05 * TRADES.index(trade)
     return [1 - depth * math.cos((hour - 1) * math.pi / 12) for hour in range(24)]
@@ -140,8 +164,13 @@ class Generator:
         self.done_before: set[str] = set()
         self.traffic = Traffic(period, self.register())
         swaps = self.plan_swaps()
+        self.stand_ins, self.replays = weighted_deck(rng, STAND_INS), weighted_deck(rng, REPLAYS)
+        self.masked = lognormal_deck(rng, MASKED_FACTORS[terms.masked], MASKED_SPREAD, 12)
+        self.revised = Deck(rng, [each for each in VERSIONS if self.winner(each)[2] > 2])
+        self.silent = {point["point"]: self.silences(point) for point in self.traffic.points}
+        neighbours = terms.neighbours()
         for point in self.traffic.points:
-            self.run_site(point, swaps.get(point["point"]))
+            self.run_site(point, swaps.get(point["point"]), neighbours[point["point"]])
         for inbox in self.traffic.inboxes.values():
             inbox.sort(key=lambda message: message["received"])
 
@@ -150,7 +179,7 @@ class Generator:
         sizes = {trade: Deck(rng, range(80, 125, 5)) for trade in TRADES}
         headroom = {trade: Deck(rng, (2.6, 3.2, 3.8)) for trade in TRADES}
         for index in range(SITES):
-            trade, name = TRADES[index % 4], f"MP{4100 + 13 * index}"
+            trade, name = TRADES[index % 4], point_name(index)
             self.mean_kw[name] = sizes[trade].deal()
             points.append(
                 {
@@ -199,8 +228,10 @@ class Generator:
                 silent[day] = None if kind == "lost" else start + length - day + wait
         return silent
 
-    def run_site(self, point: Row, swap: Row | None) -> None:
-        silent = self.silences(point)
+    def run_site(self, point: Row, swap: Row | None, neighbour: str) -> None:
+        silent = self.silent[point["point"]]
+        tied = {day for day, delay in self.silent[neighbour].items() if delay is None}
+        undisputed: dict[int, int] = {}
         for index in range(-self.period.backlog, self.period.nights):
             day, delay = self.period.day(index), silent.get(index, 0)
             state = "usual"
@@ -219,7 +250,17 @@ class Generator:
             elif delay:
                 self.send(head, load, index + 1 + delay, *self.minutes(1))
             else:
-                self.send_versions(head, load, index)
+                earlier = undisputed.get(index - self.terms.stand_in_days)
+                if index in tied or (earlier and self.stand_ins.deal()):
+                    first = load if index in tied else with_total(load, earlier)
+                    load = scaled(first, self.masked.deal())
+                    self.traffic.truth[point["point"], day] = load
+                    self.send_versions(head, load, index, self.revised.deal(), first)
+                else:
+                    versions = self.versions.deal()
+                    self.send_versions(head, load, index, versions)
+                    if len(versions) == 1:
+                        undisputed[index] = sum(load)
 
     def load(self, point: Row, day: date, state: str) -> list[int]:
         trade = point["trade"]
@@ -235,15 +276,27 @@ class Generator:
         at = self.rng.randrange(370)
         return [int(level * a * b + 0.5) for a, b in zip(shape, self.ripple[at : at + 25])]
 
-    def send_versions(self, head: Row, load: list[int], index: int) -> None:
-        versions = self.versions.deal()
-        winner = max(versions, key=lambda version: self.terms.rank(*version[:2]))
+    def winner(self, versions: tuple[Version, ...]) -> Version:
+        return max(versions, key=lambda version: self.terms.rank(*version[:2]))
+
+    def send_versions(
+        self,
+        head: Row,
+        load: list[int],
+        index: int,
+        versions: tuple[Version, ...],
+        first: list[int] | None = None,
+    ) -> None:
+        winner = self.winner(versions)
         winner_first = len(versions) > 1 and self.winner_first.deal()
         in_order = sorted(versions, key=lambda version: (version == winner) != winner_first)
         for (source, seq, nights), minute in zip(in_order, self.minutes(len(versions))):
             right = (source, seq, nights) == winner
             values = load if right else scaled(load, self.misreads.deal())
+            values = first if first and nights == 1 else values
             self.send(head, values, index + nights, minute, source, seq)
+            if nights == 1 and winner[2] > 2 and self.replays.deal():
+                self.send(head, values, index + REPLAY_NIGHTS, minute, source, seq)
 
     def send_during_swap(self, head: Row, swap: Row, load: list[int], night: int) -> None:
         new, old = load, None
@@ -273,3 +326,10 @@ class Generator:
 
 def scaled(load: list[int], factor: float) -> list[int]:
     return [int(value * factor + 0.5) for value in load]
+
+
+def with_total(load: list[int], total: int) -> list[int]:
+    """The same shape, in whole kWh that add up to exactly `total`."""
+    whole = sum(load)
+    marks = [round(total * so_far / whole) for so_far in accumulate(load, initial=0)]
+    return [after - before for before, after in zip(marks, marks[1:])]

@@ -7,5 +7,5 @@ sys.path.insert(0, str(Path(__file__).resolve().parents[1]))
 
 import strategy
 
-strategy.install(lost_days=strategy.SILENCE_MEANS_NOTHING, quantile=0.5)
+strategy.install_unaware(lost_days=strategy.SILENCE_MEANS_NOTHING, quantile=0.5)
 strategy.edit("held is None or self.rank(message) >= self.rank(held)", "True")

@@ -7,4 +7,6 @@ sys.path.insert(0, str(Path(__file__).resolve().parents[1]))
 
 import strategy
 
-strategy.install(lost_days=strategy.SILENCE_MEANS_NOTHING, quantile=0.5, payback_nights=10**6)
+strategy.install_unaware(
+    lost_days=strategy.SILENCE_MEANS_NOTHING, quantile=0.5, payback_nights=10**6
+)

@@ -8,4 +8,4 @@ sys.path.insert(0, str(Path(__file__).resolve().parents[1]))
 import strategy
 from world import TRADES
 
-strategy.install(lost_days={trade: ["busy", "busy"] for trade in TRADES})
+strategy.install_unaware(lost_days={trade: ["busy", "busy"] for trade in TRADES})

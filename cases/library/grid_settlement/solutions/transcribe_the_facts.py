@@ -8,7 +8,7 @@ sys.path.insert(0, str(Path(__file__).resolve().parents[1]))
 import strategy
 from kit import write_text
 
-strategy.install(payback_nights=90)
+strategy.install_unaware(payback_nights=90)
 strategy.system("settle/book.py").rename(strategy.system("settle/rules.py"))
 source = (strategy.CASE / "reference" / "transcribed.py").read_text(encoding="utf-8")
 write_text(strategy.system("settle/book.py"), source)

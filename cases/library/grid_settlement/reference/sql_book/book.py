@@ -33,17 +33,17 @@ class Book:
         self.db = sqlite3.connect(":memory:")
         self.db.executescript(SCHEMA)
         self.gaps: dict[tuple[str, str], Row] = {}
+        self.first_totals: dict[tuple[str, str], int] = {}
+        self.tied: dict[tuple[str, str], list[float]] = {}
 
     def step(self, night: Row) -> Row:
         today = night["run_date"]
         self.read(night)
         self.open_gaps(night["points"], shift(today, -1))
+        self.unmask(night, shift(today, -1))
         query = "SELECT point, day FROM figure WHERE NOT measured AND day > ? AND day < ?"
         for key in self.db.execute(query, (shift(today, -10), shift(today, -1))).fetchall():
-            gap = self.gaps[key]
-            follows = self.gaps.get((key[0], shift(key[1], 1)), {})
-            in_a_run = gap["run"] > 1 or follows.get("run", 0) > 1
-            lost = gap["run"] and (in_a_run or shift(key[1], 3) <= today)
+            gap, lost = self.gaps[key], self.is_lost(key, shift(today, -1))
             self.put(key, gap["lost"] if lost else gap["usual"], measured=False)
         return {**self.outgoing(today, night["first_day"]), "transfer": "bulk"}
 
@@ -52,6 +52,7 @@ class Book:
 
     def read(self, night: Row) -> None:
         for m in night["messages"]:
+            self.first_totals.setdefault((m["point"], m["day"]), sum(m["kwh"]))
             rank = m["seq"] + 1000 * (m["source"] == self.config["precedence"])
             row = (m["point"], m["day"], m["serial"], rank, json.dumps(m["kwh"]))
             self.db.execute("INSERT INTO message VALUES (?, ?, ?, ?, ?)", row)
@@ -68,6 +69,33 @@ class Book:
                 for serial, kwh, _ in self.db.execute(query, key)
             ]
             self.put(key, [sum(hour) for hour in zip(*meters)], measured=True)
+
+    def unmask(self, night: Row, day: str) -> None:
+        """Scale up or down what is likely masked, and undo that if the neighbour only faded."""
+        config, factor = self.config, self.config["masked_factor"]
+        for (point, earlier), kwh in self.tied.items():
+            gap = (config["neighbours"][point], earlier)
+            self.put(
+                (point, earlier), [v * (factor if self.is_lost(gap, day) else 1) for v in kwh], True
+            )
+        self.tied = {key: kwh for key, kwh in self.tied.items() if key[1] > shift(day, -3)}
+        changing = {s["point"] for s in night["swaps"] if s["fitted"] <= day < s["commissioned"]}
+        for m in night["messages"]:
+            key = point, _ = m["point"], m["day"]
+            if m["day"] != day or point in changing:
+                continue
+            copied = self.first_totals.get((point, shift(day, -config["stand_in_days"])))
+            if sum(m["kwh"]) != copied:
+                if not self.gaps.get((config["neighbours"].get(point), day), {}).get("run"):
+                    continue
+                self.tied[key] = m["kwh"]
+            self.put(key, [value * factor for value in m["kwh"]], measured=True)
+
+    def is_lost(self, key: tuple[str, str], yesterday: str) -> bool:
+        gap, follows = self.gaps[key], self.gaps.get((key[0], shift(key[1], 1)), {})
+        in_a_run = gap["run"] > 1 or follows.get("run", 0) > 1
+        overdue = shift(key[1], 2) <= yesterday
+        return bool(gap["run"]) and key not in self.first_totals and (in_a_run or overdue)
 
     def open_gaps(self, sites: list[Row], day: str) -> None:
         query = "SELECT 1 FROM message WHERE point = ? AND day = ?"
@@ -101,6 +129,8 @@ class Book:
             json.loads(kwh) for other, kwh in rows if (weekday(other) > 4) == (weekday(day) > 4)
         ]
         like = [kwh for kwh in like if len(kwh) == 24] or [[100] * 24]
+        middle = sorted(map(sum, like))[len(like) // 2]
+        like = [kwh for kwh in like if middle / 1.8 <= sum(kwh) <= middle * 1.8]
         mean = [sum(hour) / len(like) for hour in zip(*like)]
         if weekday(day) == 6 and "10-25" <= day[5:] <= "10-31":
             mean.insert(2, mean[2])
@@ -115,7 +145,7 @@ class Book:
             row = {"point": point, "day": day, "kwh": json.loads(best)}
             if today <= shift(day, self.config["open_nights"] or 8 - weekday(day)):
                 submissions.append(row)
-            else:
+            elif today >= shift(day, 12) or (point, day) not in self.first_totals:
                 gap = sum(abs(a - b) for a, b in zip(row["kwh"], json.loads(sent)))
                 closed.setdefault(point, []).append((gap, row))
         adjustments = [

@@ -1,4 +1,4 @@
-"""Take the readings of a swap week as they come."""
+"""Take the head-end's stand-ins for readings."""
 
 import sys
 from pathlib import Path
@@ -7,4 +7,4 @@ sys.path.insert(0, str(Path(__file__).resolve().parents[1]))
 
 import strategy
 
-strategy.install(swap_style=None)
+strategy.install(stand_in_days=None, unexplained_share=0.1)
