@@ -90,7 +90,8 @@ def _try_draw(version: CaseVersion, case: CaseFolder, rising: bool) -> Draw:
     except CaseError as error:
         return Draw(name, str(error))
     if not report.passed:
-        return Draw(name, f"it failed admission: {', '.join(report.failed_rules)}")
+        scripts = "".join(f" ({entry.name})" for entry in report.entries if not entry.passed)
+        return Draw(name, f"it failed admission: {', '.join(report.failed_rules)}{scripts}")
     _keep(version, task, report)
     return Draw(name)
 

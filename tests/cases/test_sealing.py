@@ -4,6 +4,7 @@ from attempts.errors import Refused
 from attempts.services import lifecycle
 from cases import sealing, services, store
 from cases.errors import CaseError
+from cases.strategies import REFERENCE
 from tests.attempts.pages.support import apply_reference, finish, person
 from tests.tiny_case import GRADER, write_case
 
@@ -65,3 +66,13 @@ def test_a_draw_that_fails_is_dropped_and_the_next_is_tried(tmp_path, monkeypatc
 def test_a_draw_file_that_never_works_is_given_up_on(tmp_path):
     with pytest.raises(CaseError, match=r"gave up after 6 draws.*ZeroDivisionError"):
         sealed(tmp_path, 10, {"draw.py": "def draw(rng): return 1 / 0"})
+
+
+def test_a_dropped_draw_names_the_script_that_failed(tmp_path):
+    def stop_at_the_first(draw):
+        raise InterruptedError(draw.dropped_for)
+
+    cheat = {"bypasses/copy.py": (write_case(tmp_path) / REFERENCE).read_text()}
+    version = services.import_folder(path=write_case(tmp_path, cheat))
+    with pytest.raises(InterruptedError, match=r"failed admission: bypass \(bypasses/copy.py\)"):
+        sealing.seal(version=version, count=1, progress=stop_at_the_first)
