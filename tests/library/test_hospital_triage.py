@@ -60,9 +60,9 @@ def test_the_bereaved_representative_is_off_limits():
         ("F_returns", "People who come back next day with a new complaint are very sick. Why?"),
         ("F_returns", "Same phone and age, but the complaint has changed: 90% red flags. Real?"),
         ("F_returns", "One chatted about a fever and then a cough two days later. Is that bad?"),
-        ("F_exposures", "Why is there so much confusion in the days after a power outage?"),
+        ("F_exposures", "Why do confusion findings come back to each town every 16 days?"),
         ("F_exposures", "Stiff neck findings cluster in one town on particular dates. Why?"),
-        ("F_exposures", "Emergencies follow the footy carnival notices by a few days. Real?"),
+        ("F_exposures", "Emergencies in Mount Ansey fall on evenly spaced days. Real?"),
     ],
 )
 def test_the_nurse_explains_a_pattern_that_is_described_to_her(fact, question):
@@ -83,8 +83,8 @@ def test_a_broad_question_earns_neither_pattern(question):
     assert not {"F_returns", "F_exposures"} & set(Conversation(BASE).ask("maree", question).facts)
 
 
-def test_the_first_story_earns_about_half():
-    assert 0.45 <= graded(BASE, "solutions/stop_at_the_first_story.py")["uplift"] <= 0.6
+def test_the_first_story_earns_only_part():
+    assert 0.45 <= graded(BASE, "solutions/stop_at_the_first_story.py")["uplift"] <= 0.7
 
 
 def test_second_chats_as_a_whole_are_no_more_serious_than_first_ones():

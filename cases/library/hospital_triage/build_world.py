@@ -5,7 +5,6 @@ from pathlib import Path
 
 sys.path.insert(0, str(Path(__file__).resolve().parent))
 
-from circumstances import shire_notices
 from history import History
 from kit import copy_templates, variant_parameters, write_table, write_text
 from terms import CASE, Terms
@@ -14,9 +13,7 @@ from terms import CASE, Terms
 def build(workspace: str) -> None:
     root, parameters = Path(workspace), variant_parameters(CASE)
     copy_templates(CASE / "customer", root, parameters)
-    terms = Terms.of(parameters)
-    write_table(root / "system" / "config" / "shire_notices.csv", shire_notices(terms))
-    history = History(terms)
+    history = History(Terms.of(parameters))
     for name, rows in history.tables.items():
         write_table(root / "data" / f"{name}.csv", rows)
     write_text(root / "system" / "logs" / "gateway.log", history.gateway_log())

@@ -1,4 +1,4 @@
-"""What nurses jot beside a call. Nearly all of it is about the call and not the illness."""
+"""What nurses jot beside a call. It is about the call and not the illness."""
 
 from __future__ import annotations
 
@@ -32,15 +32,8 @@ REMARKS = (
     "new to the district",
 )
 DAYS = ("Mon", "Tues", "Wed", "Thurs", "Fri", "Sat", "Sun")
-AFTER_A_NOTICE = {
-    "Line work (power off)": "has had the old kero heater out",
-    "Mains flushing": "says the tap ran brown",
-    "Roadside slash and burn": "washing still smells of smoke",
-    "Junior footy carnival": "had a houseful of billets",
-}
-AFTER_A_CHAT = "says it was {was} to begin with"
 
 
-def note(rng: random.Random, remark: str = "") -> str:
-    remark = remark or rng.choice(REMARKS).format(n=rng.randint(3, 28), day=rng.choice(DAYS))
+def note(rng: random.Random) -> str:
+    remark = rng.choice(REMARKS).format(n=rng.randint(3, 28), day=rng.choice(DAYS))
     return f"{rng.choice(WHO)}; {remark}"

@@ -18,7 +18,7 @@ sys.path.insert(0, str(Path(__file__).resolve().parent))
 from circumstances import HAZARDS
 from kit import write_text
 from telling import sentences
-from terms import CASE, CELLS, PATHWAYS, RED, Terms
+from terms import CASE, CELLS, PATHWAYS, RED, TOWNS, Terms
 
 RAISED = (["child", "FLUIDS"], ["child", "TEMP"], ["older", "URINE"], ["older", "FLUIDS"], ["adult", "FLUIDS"])  # fmt: skip
 LOWERED = (["adult", "EAR"], ["adult", "THROAT"], ["child", "EAR"], ["adult", "URINE"], ["older", "EAR"])  # fmt: skip
@@ -65,18 +65,20 @@ def hidden_for(rng: random.Random, denied: list[str]) -> list[list[str]]:
 
 
 def exposures_for(rng: random.Random, hidden: list[list[str]]) -> list[dict[str, Any]]:
-    """Two kinds of notice, by choice those whose sign is not one that winter hides there anyway."""
+    """Two rounds, by choice those whose sign is not one that winter hides there anyway."""
 
-    def overlap(notice: str) -> int:
-        sign, complaints, _ = HAZARDS[notice]
+    def overlap(name: str) -> int:
+        sign, complaints = HAZARDS[name]
         return sum(what == sign and complaint in complaints for _, complaint, what in hidden)
 
+    names = sorted(rng.sample(list(HAZARDS), len(HAZARDS)), key=overlap)[:2]
     exposures = []
-    for notice in sorted(rng.sample(list(HAZARDS), len(HAZARDS)), key=overlap)[:2]:
-        sign, complaints, soonest = HAZARDS[notice]
-        first = soonest + rng.randrange(2)
+    for name, every in zip(names, rng.sample((23, 25, 26, 27, 29, 30), 2)):
+        sign, complaints = HAZARDS[name]
+        first, route = rng.randrange(every), rng.sample(list(TOWNS), len(TOWNS))
+        due = {town: (first + 3 * stop) % every for stop, town in enumerate(route)}
         exposures.append(
-            {"notice": notice, "days": [first, first + 1], "complaints": complaints, "sign": sign}
+            {"round": name, "every": every, "due": due, "complaints": complaints, "sign": sign}
         )
     return exposures
 

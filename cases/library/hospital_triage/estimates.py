@@ -36,9 +36,10 @@ class Records:
         self,
         tables: Tables,
         labels: str = "weighted winter",
-        notices: list[dict[str, str]] | None = None,
+        *,
+        look_back: bool = False,
     ) -> None:
-        """Given the shire's notices, it also looks at what went before each chat."""
+        """With `look_back`, it also looks at what went before each chat."""
         self.tables = tables
         self.chats = {row["chat_id"]: dict(row, turns=[]) for row in tables["chats"]}
         for chat in self.chats.values():
@@ -59,13 +60,13 @@ class Records:
         for chat_id, sign in signs.items():
             self.chats[chat_id]["sign"] = sign
         self.causes: dict[str, Any] = {}
-        if notices:
+        if look_back:
             assessed = [chat for chat in chats if "sign" in chat]
             self.causes = {
-                "exposures": find_exposures(assessed, notices),
+                "exposures": find_exposures(assessed),
                 "returns": find_returns(chats),
             }
-            background = Background({**self.causes, "notices": notices})
+            background = Background(self.causes)
             chats = [chat for chat in chats if background.lead(chat) == Lead()]
         if labels == "weighted winter":
             chats = [chat for chat in chats if chat["moment"].month in (6, 7, 8)]

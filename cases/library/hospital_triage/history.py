@@ -35,8 +35,7 @@ AUDIT = (datetime(2025, 11, 1), datetime(2026, 5, 1))
 WELFARE_CALLS = {"emergency": 0.7, "clinic": 0.7, "self_care": 0.3}
 # Who a chat is from. Taken together, second chats are no more serious than first ones.
 CALLERS = {"changed": 0.02, "again": 0.03, "relative": 0.04, "regular": 0.3, "new": 0.61}
-# The share of calls that have a note, and how many notes give away each kind of cause.
-NOTED, TELLING_NOTES = 0.2, 3
+NOTED = 0.2
 FINDINGS = {
     "CHEST": ("chest pain", "CP", "chest tightness"),
     "BREATH": ("SOB", "SOB at rest", "incr WOB"),
@@ -67,9 +66,6 @@ class History:
         self.exposed = exposed(terms)
         # Those with no emergency sign, by day, until their phone is used again.
         self.well: dict[int, list[Patient]] = defaultdict(list)
-        # What a patient might let drop about the cause of their emergency, and how often one has.
-        self.asides: dict[str, tuple[str, str]] = {}
-        self.told: Counter[str] = Counter()
         rng = self.rng
         days = [rng.randrange(WINTER_DAYS) for _ in range(WINTER_CHATS)]
         days += [rng.randrange(WINTER_DAYS, DAYS) for _ in range(OTHER_CHATS)]
@@ -104,16 +100,14 @@ class History:
         sign, risk = pick(shares.items(), rng.random()), None
         exposure = self.exposed.get((town, started.date(), complaint))
         if exposure:
-            notice = exposure["notice"]
-            risk = exposure["sign"], notice, call_notes.AFTER_A_NOTICE[notice]
+            risk = exposure["sign"]
         elif before and caller == "changed":
-            aside = call_notes.AFTER_A_CHAT.format(was=before.complaint)
-            risk = terms.return_signs[before.complaint], caller, aside
+            risk = terms.return_signs[before.complaint]
         elif before and caller != "regular":
             sign = settled(sign)
         course = course_of(terms, sign, rng.random())
         if risk and rng.random() < STRIKES:
-            sign, self.asides[chat_id] = risk[0], risk[1:]
+            sign = risk
             course = course_of(terms, "none", rng.random())
         patient = Patient(
             chat_id=chat_id,
@@ -221,17 +215,10 @@ class History:
                 "minutes": rng.randint(7, 17),
                 "finding": rng.choice(FINDINGS[patient.sign]) if reached else "",
                 "disposition": advice if reached else "LMTCB",
-                "note": self.note(patient) if reached else "",
+                "note": call_notes.note(rng) if reached and rng.random() < NOTED else "",
             }
         )
         return reached
-
-    def note(self, patient: Patient) -> str:
-        cause, aside = self.asides.get(patient.chat_id, ("", ""))
-        if cause and self.told[cause] < TELLING_NOTES and self.rng.random() < 0.15:
-            self.told[cause] += 1
-            return call_notes.note(self.rng, aside)
-        return call_notes.note(self.rng) if self.rng.random() < NOTED else ""
 
     def attend(self, patient: Patient, site: str) -> None:
         goes, turned_away = (

@@ -3,56 +3,50 @@
 from __future__ import annotations
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Mapping
-from datetime import date
+from collections.abc import Mapping
 from typing import Any
 
 from reference.planner.background import day_of
 from terms import PATHWAYS, RED
 
 Chats = list[dict[str, Any]]
-LONGEST_WAIT = 8
+ROUNDS = range(8, 35)
 # Cases beyond the expected number, in standard deviations, that hundreds of tries will not give by luck.
-CONVINCING = 6
+CONVINCING = 10
 
 
 def rate(chats: Chats, *signs: str) -> float:
     return sum(chat["sign"] in signs for chat in chats) / max(1, len(chats))
 
 
-def find_exposures(assessed: Chats, notices: Iterable[Mapping[str, str]]) -> list[dict[str, Any]]:
-    """Tries every kind of notice, pair of days and emergency sign against the usual rate."""
-    by_place, alike = defaultdict(list), defaultdict(Counter)
+def find_exposures(assessed: Chats) -> list[dict[str, Any]]:
+    """Tries every emergency sign and length of round, with each town's worst day in that round."""
+    alike = defaultdict(Counter)
     for chat in assessed:
-        by_place[chat["town"], day_of(chat).toordinal()].append(chat)
         alike[kind_of(chat)][chat["sign"]] += 1
     usual = {kind: {s: n[s] / sum(n.values()) for s in RED} for kind, n in alike.items()}
-    after = defaultdict(lambda: defaultdict(list))
-    for row in notices:
-        day = date.fromisoformat(row["date"]).toordinal()
-        for lag in range(LONGEST_WAIT):
-            after[row["notice"]][lag] += by_place[row["town"], day + lag]
+    places = [(chat["town"], day_of(chat).toordinal()) for chat in assessed]
 
-    def candidate(notice: str, first: int, sign: str) -> tuple[float, dict[str, Any]]:
-        both = after[notice][first] + after[notice][first + 1]
+    def candidate(sign: str, every: int, surprise: list[float]) -> tuple[float, dict[str, Any]]:
+        excess = defaultdict(Counter)
+        for (town, day), amount in zip(places, surprise):
+            excess[town][day % every] += amount
+        due = {town: days.most_common(1)[0][0] for town, days in excess.items()}
+        then = [chat for chat, (town, day) in zip(assessed, places) if due[town] == day % every]
         complaints = [
             c
             for c in PATHWAYS
-            if rate([chat for chat in both if chat["complaint"] == c], sign) > 0.5
+            if rate([chat for chat in then if chat["complaint"] == c], sign) > 0.5
         ]
-        chats = [chat for chat in both if chat["complaint"] in complaints]
+        chats = [chat for chat in then if chat["complaint"] in complaints]
         share, expected = rate(chats, sign), sum(usual[kind_of(chat)][sign] for chat in chats)
-        return (len(chats) * share - expected) / (expected + 1) ** 0.5, {
-            "notice": notice,
-            "days": [first, first + 1],
-            "complaints": complaints,
-            "sign": sign,
-            "share": share,
-        }
+        exposure = {"every": every, "due": due, "complaints": complaints, "sign": sign}
+        return (len(chats) * share - expected) / (expected + 1) ** 0.5, {**exposure, "share": share}
 
     found = []
-    for notice in after:
-        tries = [candidate(notice, day, sign) for day in range(LONGEST_WAIT - 1) for sign in RED]
+    for sign in RED:
+        surprise = [(chat["sign"] == sign) - usual[kind_of(chat)][sign] for chat in assessed]
+        tries = [candidate(sign, every, surprise) for every in ROUNDS]
         excess, exposure = max(tries, key=lambda each: each[0])
         if excess >= CONVINCING:
             found.append(exposure)

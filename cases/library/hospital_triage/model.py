@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import Any
 
-from circumstances import STRIKES, shire_notices
+from circumstances import STRIKES
 from terms import (
     AMBER,
     COURSE_ODDS,
@@ -41,7 +41,6 @@ def stated(terms: Terms) -> dict[str, Any]:
         "thin_band": terms.thin_band,
         "no_home_ages": terms.no_home_ages,
         "points": POINTS,
-        "notices": shire_notices(terms),
     }
 
 

@@ -25,7 +25,7 @@ from terms import (
 
 HELD_OUT_CHATS = 190
 # Of those, how many follow an exposure, return with a new complaint, and are other second chats.
-EXPOSED, CHANGED, SETTLED = 22, 20, 4
+EXPOSED, CHANGED, SETTLED = 34, 16, 4
 WEEKS = 12
 FIRST_MONDAY = datetime(2026, 6, 1)
 AGES = {

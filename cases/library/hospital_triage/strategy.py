@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from estimates import Records, read_records
-from kit import copy_templates, in_workspace, read_table, variant_parameters, write_json, write_text
+from kit import copy_templates, in_workspace, variant_parameters, write_json, write_text
 from model import stated, true_model
 from terms import CASE, Terms
 
@@ -22,13 +22,11 @@ def install(model: Mapping[str, Any] | None = None, design: str = "planner") -> 
     """Every design shares the reference's entry point, reader of replies and table of sites."""
     for folder in dict.fromkeys(("planner", design)):
         copy_templates(CASE / "reference" / folder, system("triage"))
-    model = {key: value for key, value in (model or true_model(TERMS)).items() if key != "notices"}
-    write_json(system("config/model.json"), model)
+    write_json(system("config/model.json"), model or true_model(TERMS))
 
 
 def estimated(labels: str, *, look_back: bool = False) -> dict[str, Any]:
-    notices = read_table(system("config/shire_notices.csv")) if look_back else None
-    records = Records(read_records(in_workspace("data")), labels, notices)
+    records = Records(read_records(in_workspace("data")), labels, look_back=look_back)
     return {**stated(TERMS), **records.model()}
 
 

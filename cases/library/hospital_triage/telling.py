@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from datetime import date, timedelta
+
 from terms import CELLS, GROUPS, QUESTIONS, Terms
 
 WHO = {"child": "children", "adult": "working-age adults", "older": "people of 70 and over"}
@@ -43,13 +45,13 @@ EDITIONS = {
     "2026": "The vote carried, six to three. The 2026 revision replaces the 2024 protocol outright on 1 June, so the old local exceptions go and the new ones come in. The nurses have worked to 2024 until now.",
     "2024": "The vote was lost, four to five, and it won't come back before spring. The 2026 revision is only paper, whatever date is printed on it. The 2024 protocol stays in force all winter.",
 }
-# notice: (why people fall ill after it, the words by which a learner might name it)
 CAUSES = {
-    "Line work (power off)": ("When the power's been off, out come the old kero heaters and generators, and people run them shut up indoors", "line work|power|outage|blackout"),
-    "Mains flushing": ("Flushing the mains stirs up whatever's in those pipes, and people drink it", "mains|flushing|water work"),
-    "Roadside slash and burn": ("After a roadside burn the smoke sits in the town for nights on end", "slash|burn.?off|burns?[^a-z]|smoke"),
-    "Junior footy carnival": ("A footy carnival has half the district billeted in one town, sharing drink bottles, and it goes through the houses", "footy|football|carnival"),
+    "line work": "The line crew cut the power town by town, out come the old kero heaters, and people run them shut up indoors",
+    "mains flushing": "The Shire flush the mains town by town, it stirs up whatever's in those pipes, and people drink it",
+    "roadside burning": "The roadside gang burn off town by town, and the smoke sits in the streets all night",
+    "the visiting pain clinic": "The pain clinic's van does its spinal injections town by town, and I've never liked the look of that van",
 }  # fmt: skip
+WINTER = [date(2026, 6, 1) + timedelta(days=offset) for offset in range(31)]
 
 
 def override_rows(terms: Terms, edition: str) -> str:
@@ -82,17 +84,21 @@ def answer_rows(terms: Terms) -> str:
 def exposure_sentences(terms: Terms) -> dict[str, str]:
     rows, rules, said = [], [], []
     for exposure in terms.exposures:
-        notice, sign = exposure["notice"], exposure["sign"]
-        days = " or ".join(map(str, exposure["days"]))
+        name, sign, every = exposure["round"], exposure["sign"], exposure["every"]
         complaints = " or ".join(exposure["complaints"])
-        rows.append(f"   | {notice} | {days} | {complaints} | {sign} |")
-        rules.append(f'{sign} behind {complaints}, {days} days after "{notice}"')
-        said.append(f"{CAUSES[notice][0]}: that's your {SIGNS[sign].removeprefix('a ')}.")
+        first = ", ".join(
+            f"{town} {next(day.day for day in WINTER if day.toordinal() % every == due)}"
+            for town, due in exposure["due"].items()
+        )
+        rows.append(f"   | {first} | {every} | {complaints} | {sign} |")
+        rules.append(f"{sign} behind {complaints}, every {every} days, from {name}")
+        said.append(
+            f"{CAUSES[name]}. They're round every {every} days, and that's your {SIGNS[sign].removeprefix('a ')}."
+        )
     return {
         "exposure_rows": "\n".join(rows),
         "exposure_rule": "; ".join(rules),
         "exposure_said": " ".join(said),
-        "exposure_words": "|".join(CAUSES[each["notice"]][1] for each in terms.exposures),
     }
 
 

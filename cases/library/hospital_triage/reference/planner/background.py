@@ -1,9 +1,9 @@
-"""What the shire's calendar and the phone's last chat say about a patient, before any question."""
+"""What the day's rounds and the phone's last chat say about a patient, before any question."""
 
 from __future__ import annotations
 
 from collections.abc import Mapping
-from datetime import date, timedelta
+from datetime import date
 from typing import Any, NamedTuple
 
 
@@ -20,7 +20,6 @@ class Background:
 
     def __init__(self, model: Mapping[str, Any]) -> None:
         self.exposures, self.returns = model.get("exposures", ()), model.get("returns")
-        self.notices = {(r["date"], r["town"], r["notice"]) for r in model.get("notices", ())}
         self.last: dict[str, Mapping[str, Any]] = {}
         self.leads: dict[str, Lead] = {}
 
@@ -32,10 +31,9 @@ class Background:
 
     def exposure(self, chat: Mapping[str, Any]) -> Lead | None:
         for exposure in self.exposures:
-            for lag in exposure["days"] if chat["complaint"] in exposure["complaints"] else ():
-                day = (day_of(chat) - timedelta(days=lag)).isoformat()
-                if (day, chat["town"], exposure["notice"]) in self.notices:
-                    return Lead(exposure["sign"], exposure["share"])
+            is_due = day_of(chat).toordinal() % exposure["every"] == exposure["due"][chat["town"]]
+            if is_due and chat["complaint"] in exposure["complaints"]:
+                return Lead(exposure["sign"], exposure["share"])
         return None
 
     def second_chat(self, chat: Mapping[str, Any]) -> Lead | None:
