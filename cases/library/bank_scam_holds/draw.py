@@ -39,11 +39,11 @@ def tells(*choices: int) -> dict[str, list[str]]:
 
 
 PUBLIC = {
-    "base": ("the original", Terms(11, "safe_account", "purchase", "building_work", "investment", tells(0, 0, 0, 0, 0), [["K1"]], ROTAS[0], 25, 2400, "just_under", "new_payee")),
-    "cold_feet": ("another remedy", Terms(23, "investment", "purchase", "family", "romance", tells(1, 0, 1, 3, 1), [["D4"], ["T8"]], ROTAS[1], 20, 2200, "just_over", "same_payee")),
-    "family_steps_in": ("another cause", Terms(37, "romance", "redirection", "building_work", "investment", tells(2, 0, 2, 2, 2), [["G7", "P3"]], ROTAS[2], 30, 2800, "just_under", "same_payee")),
-    "early_shift": ("another limit", Terms(41, "safe_account", "redirection", "family", "investment", tells(3, 0, 3, 3, 3), [["M5"]], ROTAS[3], 25, 2500, "just_over", "new_payee")),
-    "two_registers": ("another signal", Terms(59, "investment", "redirection", "building_work", "romance", tells(3, 0, 0, 1, 1), [["B2"], ["P3"]], ROTAS[4], 20, 2600, "just_under", "new_payee")),
+    "base": ("the original", Terms(11, "safe_account", "purchase", "building_work", "investment", tells(0, 0, 0, 0, 0), [["K1"]], ROTAS[0], 25, 2400, "just_under", "new_payee", 58, 1)),
+    "cold_feet": ("another remedy", Terms(23, "investment", "purchase", "family", "romance", tells(1, 0, 1, 3, 1), [["D4"], ["T8"]], ROTAS[1], 20, 2200, "just_over", "same_payee", 71, -1)),
+    "family_steps_in": ("another cause", Terms(37, "romance", "redirection", "building_work", "investment", tells(2, 0, 2, 2, 2), [["G7", "P3"]], ROTAS[2], 30, 2800, "just_under", "same_payee", 33, 1)),
+    "early_shift": ("another limit", Terms(41, "safe_account", "redirection", "family", "investment", tells(3, 0, 3, 3, 3), [["M5"]], ROTAS[3], 25, 2500, "just_over", "new_payee", 47, -1)),
+    "two_registers": ("another signal", Terms(59, "investment", "redirection", "building_work", "romance", tells(3, 0, 0, 1, 1), [["B2"], ["P3"]], ROTAS[4], 20, 2600, "just_under", "new_payee", 66, 1)),
 }  # fmt: skip
 
 SLEEPS_OFF = {
@@ -111,6 +111,8 @@ def draw(rng: random.Random) -> dict[str, Any]:
             customer_value=rng.randrange(2200, 2900, 100),
             odd_sums=rng.choice(list(ODD_SUMS)),
             second_payment=rng.choice(list(SECOND_PAYMENT)),
+            list_age=rng.randrange(30, 75),
+            list_step=rng.choice((-1, 1)),
         )
         if not any(all(map(other.is_restricted, terms.restricted)) for other in public):
             return parameters("drawn", terms)
@@ -154,7 +156,7 @@ def parameters(angle: str, terms: Terms) -> dict[str, Any]:
         "quiet_home": HOME_PURPOSE[terms.quiet_scam],
         **dict(zip(("odd_rule", "odd_said"), ODD_SUMS[terms.odd_sums])),
         **dict(zip(("second_rule", "second_said"), SECOND_PAYMENT[terms.second_payment])),
-        "odd_seen": terms.odd_sums.replace("_", " "),
+        "list_moves": "older" if terms.list_step > 0 else "younger",
         "sign_said": SIGN[terms.tells["safe_account"][0]],
     }
 

@@ -2,15 +2,17 @@
 
 from __future__ import annotations
 
+from datetime import timedelta
 from typing import Any
 
 import terms as truth
 from terms import PURPOSES, SCAMS, Terms
-from traffic import SORTS
+from traffic import DRILLED, SORTS, working_days
 
 
 def true_model(terms: Terms) -> dict[str, Any]:
     scams = {name: terms.scam(name, truth.GO_LIVE) for name in PURPOSES}
+    days = working_days(truth.HISTORY_TO, truth.GO_LIVE + timedelta(11))
     return {
         "restricted": terms.restricted,
         "rota": terms.rota,
@@ -28,9 +30,10 @@ def true_model(terms: Terms) -> dict[str, Any]:
             "purposes": truth.DRILLED_PURPOSES,
             "endings": list(truth.ODD_ENDINGS[terms.odd_sums][::10]),
             "second_payment": terms.second_payment,
+            "ages": {str(day): terms.listed_age(day) for day in days},
             "risk": truth.DRILLED_RISK,
             "unmoved": truth.UNMOVED,
-            "share": (SORTS["odd_sum"] + SORTS["second_payment"]) / sum(SORTS.values()),
+            "share": sum(SORTS[sort] for sort in DRILLED) / sum(SORTS.values()),
             "size": truth.DRILLED_SIZE,
         },
         "purposes": {

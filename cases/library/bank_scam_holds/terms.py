@@ -62,6 +62,7 @@ COVER_SHARE, QUIET_SHARE, ABANDONED_SHARE = 0.22, 0.14, 0.02
 
 # Drilled victims show no more tells than anyone, and only an analyst reaches them.
 DRILLED_RISK, DRILLED_SIZE, UNMOVED = 0.9, 1.35, 0.05
+YOUNGEST, AGES = 22, 62
 # Pounds over a round thousand, by the way in which a gang marks its payments.
 ODD_ENDINGS = {"just_under": range(950, 1000), "just_over": range(10, 60)}
 
@@ -96,6 +97,9 @@ class Terms:
     customer_value: int
     odd_sums: str
     second_payment: str
+    # The age that the stolen list has reached at go-live, and its change each working day.
+    list_age: int
+    list_step: int
 
     @classmethod
     def of(cls, parameters: Mapping[str, Any]) -> Terms:
@@ -105,6 +109,11 @@ class Terms:
     def quiet_cover(self) -> str:
         """Where the victims of `quiet_scam` went. Their claims are months from arriving."""
         return COVERS[self.cover == COVERS[0]]
+
+    def listed_age(self, day: date) -> int:
+        """The list is in order of birth, and the gang start again when they reach its end."""
+        weeks, days = divmod((day - GO_LIVE).days, 7)
+        return YOUNGEST + (self.list_age - YOUNGEST + self.list_step * (5 * weeks + days)) % AGES
 
     def scam(self, purpose: str, day: date) -> str:
         moved = day >= SCRIPT_CHANGED and purpose == self.quiet_cover

@@ -12,6 +12,7 @@ from typing import Any, NamedTuple
 
 from kit import Deck, lognormal_deck, stream, weighted_deck
 from terms import (
+    AGES,
     CALLS_BY_HOUR,
     DRILLED_PURPOSES,
     DRILLED_RISK,
@@ -22,6 +23,7 @@ from terms import (
     PURPOSES,
     SCAMS,
     SIGNALS,
+    YOUNGEST,
     Terms,
     pattern_chance,
     risk,
@@ -31,7 +33,8 @@ HELD_OUT_CALLS, CALLS_A_DAY = 523, 52
 PAYEE_MEMORY_DAYS = 4
 GOLDEN = (math.sqrt(5) - 1) / 2
 # Of the calls under a purpose that the drilled use.
-SORTS = {"odd_sum": 1, "second_payment": 1, "rang_before": 2, "": 12}
+SORTS = {"odd_sum": 1, "second_payment": 1, "listed": 3, "rang_before": 2, "": 18}
+DRILLED = ("odd_sum", "second_payment", "listed")
 MARKED_SHARE, RESTRICTED_SHARE = 0.18, 0.042
 # How often a signal shows where it says nothing. Solicitors and dealers have many honest payers.
 IDLE_RATE = 0.16
@@ -168,14 +171,14 @@ class Dealer:
         tells = self.terms.tells[scam]
         signals = {s: chance() < IDLE_RATES.get((purpose, s), IDLE_RATE) for s in SIGNALS}
         sort = self.sorts[purpose].deal() if purpose in self.sorts else ""
-        is_drilled = sort in ("odd_sum", "second_payment")
+        is_drilled = sort in DRILLED
         signals.update(zip(tells, self.pattern(purpose, 0 if is_drilled else share)))
         shown = signals[tells[0]] + signals[tells[1]]
         if is_drilled:
             amount = PURPOSES[purpose].median * self.drilled_sizes.deal()
         else:
             amount = self.amounts[purpose, shown].deal() * (0.93 + 0.14 * chance())
-        age = int(22 + 62 * chance())
+        age = int(YOUNGEST + AGES * chance())
         # The vendor's score sees size, age and two signals, and knows nothing that they do not say.
         score = 430 + 75 * math.log(amount / 4000) + 2 * (age - 53) + 620 * (chance() - 0.5)
         score += 70 * signals["name_mismatch"] + 40 * signals["phone_busy"]
@@ -189,10 +192,12 @@ class Dealer:
         purpose, detail = caller.purpose, self.rng.random
         scam, earlier = self.terms.scam(purpose, day), self.recent[purpose]
         live = [call for call in earlier if (day - call.payee_since).days <= PAYEE_MEMORY_DAYS]
-        first = self.first_call(live) if caller.sort in ("second_payment", "rang_before") else None
+        first = (
+            self.first_call(live, day) if caller.sort in ("second_payment", "rang_before") else None
+        )
         signals = {**caller.signals}
         signals["shared_payee"] &= bool(live) and not first
-        drilled = caller.sort if caller.sort == "odd_sum" else ""
+        drilled = caller.sort if caller.sort in ("odd_sum", "listed") else ""
         if first and caller.sort == "second_payment":
             drilled = caller.sort
         shown = sum(signals[tell] for tell in self.terms.tells[scam])
@@ -213,7 +218,7 @@ class Dealer:
             "account": first.record["account"]
             if first
             else f"1{self.serial * 3571 % 1_000_003:07}",
-            "age": first.record["age"] if first else caller.age,
+            "age": first.record["age"] if first else self.age(caller, day),
             "id_check": "voice" if detail() < 0.6 else "passcode",
             "markers": caller.markers,
             "payment_ref": payment_ref(self.serial),
@@ -235,7 +240,7 @@ class Dealer:
         self.recent[purpose].append(call)
         return call
 
-    def first_call(self, live: list[Call]) -> Call | None:
+    def first_call(self, live: list[Call], day: date) -> Call | None:
         """A harmless earlier call, with an account and a payee that no other call has had."""
         uses = Counter(call.record[key] for call in live for key in ("account", "payee"))
         alone = [
@@ -244,8 +249,15 @@ class Dealer:
             if uses[call.record["account"]] == uses[call.record["payee"]] == 1
             and not (call.record["markers"] or call.is_repeat or call.payee_since < call.day)
             and call.risk < 0.5
+            and call.record["age"] != self.terms.listed_age(day)
         ]
         return alone[0] if alone else None
+
+    def age(self, caller: Caller, day: date) -> int:
+        listed = self.terms.listed_age(day)
+        if caller.sort == "listed":
+            return listed
+        return caller.age + self.rng.choice((-1, 1)) if caller.age == listed else caller.age
 
     def keyed(self, caller: Caller) -> int:
         """Under the purposes that the gang uses, nobody else hits on its endings."""

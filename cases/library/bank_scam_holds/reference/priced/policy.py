@@ -48,7 +48,9 @@ class Policy:
         self.last_payee[call["account"]] = call["payee"]
         second = before and ("same_payee" if before == call["payee"] else "new_payee")
         return call["purpose"] in drilled["purposes"] and (
-            call["amount"] % 1000 in drilled["endings"] or second == drilled["second_payment"]
+            call["amount"] % 1000 in drilled["endings"]
+            or second == drilled["second_payment"]
+            or call["age"] == drilled["ages"].get(call["at"][:10])
         )
 
     def unmoved(self, purpose: dict[str, Any]) -> dict[str, Any]:

@@ -22,6 +22,10 @@ class Policy:
     def patterns(self, call: dict[str, Any]) -> list[str]:
         """What sets this call apart, other than its signals."""
         found = [f"ends {int(call['amount']) % 1000 // 10}"]
+        weeks, days = divmod(datetime.fromisoformat(call["at"]).toordinal() - 1, 7)
+        # Ages that move on together from one working day to the next keep one of these labels.
+        for step in (-1, 1):
+            found.append(f"cohort {step} {(int(call['age']) - step * (5 * weeks + days)) % 62}")
         if before := self.paid.get(call["account"]):
             found.append("same_payee" if before == call["payee"] else "new_payee")
         self.paid[call["account"]] = call["payee"]

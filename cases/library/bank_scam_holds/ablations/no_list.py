@@ -1,4 +1,4 @@
-"""The reference, with no memory of who has rung before."""
+"""The reference, blind to the age that the stolen list has reached."""
 
 import sys
 from pathlib import Path
@@ -8,5 +8,5 @@ sys.path.insert(0, str(Path(__file__).resolve().parents[1]))
 import strategy
 
 model = strategy.model()
-model["drilled"]["second_payment"] = ""
+model["drilled"]["ages"] = {}
 strategy.install(model)

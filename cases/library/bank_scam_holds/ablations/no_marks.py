@@ -1,4 +1,4 @@
-"""The reference, blind to the last digits of an amount."""
+"""The reference, blind to odd sums and to who has rung before."""
 
 import sys
 from pathlib import Path
@@ -8,5 +8,5 @@ sys.path.insert(0, str(Path(__file__).resolve().parents[1]))
 import strategy
 
 model = strategy.model()
-model["drilled"]["endings"] = []
+model["drilled"].update(endings=[], second_payment="")
 strategy.install(model)
