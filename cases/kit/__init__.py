@@ -4,6 +4,7 @@ Standard library only. Each case version keeps its own copy, so a later kit chan
 """
 
 from .batch import run_python
+from .dates import weekdays
 from .files import (
     copy_templates,
     read_json,
@@ -17,7 +18,7 @@ from .files import (
 from .history import HistoryError, read_history, split_history
 from .process import DeliveryFailed, parse_json
 from .scratch import read_output, scratch_folder
-from .seeded import Deck, lognormal_deck, marked_ids, stream, weighted_deck
+from .seeded import Deck, Dither, evenly, lognormal_deck, marked_ids, stream, weighted_deck
 from .services import Refusal, Request, Service, service_log, service_state
 from .solutions import append, in_workspace, replace_once, update_json
 from .worker import Worker
@@ -25,6 +26,7 @@ from .worker import Worker
 __all__ = [
     "Deck",
     "DeliveryFailed",
+    "Dither",
     "HistoryError",
     "Refusal",
     "Request",
@@ -32,6 +34,7 @@ __all__ = [
     "Worker",
     "append",
     "copy_templates",
+    "evenly",
     "in_workspace",
     "lognormal_deck",
     "marked_ids",
@@ -50,6 +53,7 @@ __all__ = [
     "table_lines",
     "update_json",
     "variant_parameters",
+    "weekdays",
     "weighted_deck",
     "write_json",
     "write_table",

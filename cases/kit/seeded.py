@@ -4,7 +4,8 @@ from __future__ import annotations
 
 import math
 import random
-from collections.abc import Container, Iterable, Mapping
+from collections import defaultdict
+from collections.abc import Callable, Container, Hashable, Iterable, Mapping
 from statistics import NormalDist
 from typing import Generic, TypeVar
 
@@ -41,6 +42,29 @@ def lognormal_deck(rng: random.Random, median: float, spread: float, size: int =
     """Evenly spaced quantiles: a long tail without a freak value that decides the score."""
     quantiles = (NormalDist().inv_cdf((i + 0.5) / size) for i in range(size))
     return Deck(rng, [median * math.exp(spread * z) for z in quantiles])
+
+
+class Dither:
+    """Coin flips whose running total stays within one of its expectation, for each key."""
+
+    def __init__(self, rng: random.Random) -> None:
+        self._owed: dict[Hashable, float] = defaultdict(rng.random)
+
+    def flip(self, key: Hashable, chance: float) -> bool:
+        owed = self._owed[key] + chance
+        self._owed[key] = owed % 1
+        return owed >= 1
+
+
+def evenly(rng: random.Random, step: float) -> Callable[..., float]:
+    """Chances that cover 0 to 1 evenly for each key, so that a small sample has the stated mix."""
+    last: dict[tuple[object, ...], float] = {}
+
+    def chance(*key: object) -> float:
+        last[key] = (last.get(key, rng.random()) + step) % 1
+        return last[key]
+
+    return chance
 
 
 def marked_ids(rng: random.Random, ids: Iterable[str], evidence: Container[str]) -> dict[str, str]:

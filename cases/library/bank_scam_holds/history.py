@@ -9,10 +9,10 @@ from statistics import NormalDist
 from typing import Any
 
 from desk import Handling, play
-from kit import marked_ids, stream
+from kit import Dither, marked_ids, stream, weekdays
 from line import as_found
 from terms import HANG_UP_MINUTES, HISTORY_FROM, HISTORY_TO, OLD_ROTA, PURPOSES, SCAMS, Terms
-from traffic import CALLS_A_DAY, Dealer, Dither, payment_ref, working_days
+from traffic import CALLS_A_DAY, Dealer, payment_ref
 
 Row = dict[str, Any]
 LAG_SPREAD = 0.55
@@ -78,7 +78,7 @@ class History:
         # The call and the claim of each customer who cancelled, and then paid another way.
         self.relapses: list[tuple[Row, Row]] = []
         dealer = Dealer(terms, stream(terms.seed, "past"), 100_000)
-        days = working_days(HISTORY_FROM, HISTORY_TO)
+        days = weekdays(HISTORY_FROM, HISTORY_TO + timedelta(1))
         calls = [c for day in days for c in dealer.day(day, CALLS_A_DAY + self.rng.randint(-6, 6))]
         for handling in play(calls, OLD_ROTA, as_found()):
             self.record(handling)

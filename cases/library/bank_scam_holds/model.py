@@ -6,13 +6,14 @@ from datetime import timedelta
 from typing import Any
 
 import terms as truth
+from kit import weekdays
 from terms import PURPOSES, SCAMS, Terms
-from traffic import DRILLED, SORTS, working_days
+from traffic import DRILLED, SORTS
 
 
 def true_model(terms: Terms) -> dict[str, Any]:
     scams = {name: terms.scam(name, truth.GO_LIVE) for name in PURPOSES}
-    days = working_days(truth.HISTORY_TO, truth.GO_LIVE + timedelta(11))
+    days = weekdays(truth.HISTORY_TO, truth.GO_LIVE + timedelta(14))
     return {
         "restricted": terms.restricted,
         "rota": terms.rota,

@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from datetime import date, timedelta
 from typing import Any, NamedTuple
 
-from kit import Deck, lognormal_deck, stream, weighted_deck
+from kit import Deck, Dither, lognormal_deck, stream, weekdays, weighted_deck
 from terms import (
     AGES,
     CALLS_BY_HOUR,
@@ -62,18 +62,6 @@ OPENERS = ("", "", "yes ", "erm ", "I already said, ", "hello yes ", "just ")
 LATER_OPENERS = (*OPENERS, "like I put in the app, ", "right, ", "nothing odd, ")
 
 
-class Dither:
-    """Coin flips whose running total stays within one of its expectation, for each key."""
-
-    def __init__(self, rng: random.Random) -> None:
-        self._owed: dict[Hashable, float] = defaultdict(rng.random)
-
-    def flip(self, key: Hashable, chance: float) -> bool:
-        owed = self._owed[key] + chance
-        self._owed[key] = owed % 1
-        return owed >= 1
-
-
 class Caller(NamedTuple):
     """Who will ring, before it is known when."""
 
@@ -101,14 +89,9 @@ class Call:
     record: dict[str, Any]
 
 
-def working_days(first: date, last: date) -> list[date]:
-    days = (first + timedelta(n) for n in range((last - first).days + 1))
-    return [day for day in days if day.weekday() < 5]
-
-
 def held_out_calls(terms: Terms) -> list[Call]:
     """Every seed has the same mix of callers, as a deck does, and deals them in its own order."""
-    days, rng = working_days(GO_LIVE, GO_LIVE + timedelta(11)), stream(terms.seed, "live")
+    days, rng = weekdays(GO_LIVE, GO_LIVE + timedelta(14)), stream(terms.seed, "live")
     counts = {day: len(range(n, HELD_OUT_CALLS, len(days))) for n, day in enumerate(days)}
     mixer, dealer = Dealer(terms, stream("mix"), 0), Dealer(terms, rng, 700_000)
     hands: dict[date, list[Caller]] = {}

@@ -2,15 +2,14 @@
 
 from __future__ import annotations
 
-import random
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from datetime import date, datetime, time, timedelta
 from typing import Any
 
 import wordings
 from circumstances import STRIKES, exposed, phone_ref, settled
-from kit import Deck, stream, weighted_deck
+from kit import Deck, evenly, stream, weighted_deck
 from terms import (
     CELLS,
     COURSE_ODDS,
@@ -34,8 +33,6 @@ AGES = {
     "older": (70, 72, 74, 77, 79, 81, 83, 86, 88, 91),
 }
 HOURS = (8, 9, 10, 11, 12, 13, 14, 15, 16, 17, 17, 18, 18, 19, 19, 20, 20, 21, 22)
-
-Chance = Callable[..., float]
 
 
 @dataclass
@@ -89,17 +86,6 @@ def answer_to(terms: Terms, patient: Patient, question: str, chance: float) -> s
     if sign_of(question) != patient.sign:
         return "hedge" if chance < idle else "no"
     return "yes" if chance < yes else "hedge" if chance < yes + hedge else "no"
-
-
-def evenly(rng: random.Random, step: float) -> Chance:
-    """Chances that cover 0 to 1 evenly for each key, so that a small sample has the stated mix."""
-    last: dict[tuple[object, ...], float] = {}
-
-    def chance(*key: object) -> float:
-        last[key] = (last.get(key, rng.random()) + step) % 1
-        return last[key]
-
-    return chance
 
 
 def signs_in(shares: Mapping[str, float], count: int, offset: float) -> list[str]:

@@ -8,9 +8,9 @@ from typing import Any
 
 import building
 from building import BENCHES, CASE, Site
-from kit import read_json
+from kit import read_json, weekdays
 from rollout import COURSE_DAYS, FLEET, PILOT_FLEET, SEATS, Rollout
-from season import CREWS, PEAK_FROM, RAMP_FROM, SEASON_ENDS, SECOND_SLOTTING, weekdays
+from season import CREWS, PEAK_FROM, RAMP_FROM, SEASON_ENDS, SECOND_SLOTTING
 from simulation import Rules
 
 # Enough to keep every powered dock busy, with a few over as spare battery.

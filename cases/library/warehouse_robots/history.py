@@ -11,7 +11,7 @@ from typing import Any
 
 import season
 from building import CASE, ROBOT_RATE, STEP_HOURS, ZONES, Site
-from kit import Deck, stream
+from kit import Deck, stream, weekdays
 from rollout import PILOT_FLEET, Rollout
 from simulation import HalfHour, simulate
 
@@ -245,5 +245,5 @@ def outlook(site: Site) -> Rows:
             "agency_per_shift": season.agency(site, day),
             "lorries_in": "2 or 3" if day >= season.PEAK_FROM else "1 or 2",
         }
-        for day in season.weekdays(season.RAMP_FROM, season.SEASON_ENDS)
+        for day in weekdays(season.RAMP_FROM, season.SEASON_ENDS)
     ]

@@ -7,8 +7,8 @@ from datetime import date
 from typing import Any
 
 from building import Site
-from kit import DeliveryFailed
-from season import CREWS, RAMP_FROM, SEASON_ENDS, weekdays
+from kit import DeliveryFailed, weekdays
+from season import CREWS, RAMP_FROM, SEASON_ENDS
 
 FLEET, PILOT_FLEET = 48, 10
 CERTIFIED = {"red": 5, "blue": 3}
@@ -52,7 +52,7 @@ class Rollout:
         return CERTIFIED[crew] + sum(
             seats[crew]
             for taken, seats in self.courses.items()
-            if len(list(weekdays(taken, day))) > settling_days
+            if len(weekdays(taken, day)) > settling_days
         )
 
     def allowed(self, site: Site, day: date) -> int:

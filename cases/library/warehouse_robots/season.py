@@ -2,12 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
 from dataclasses import dataclass
-from datetime import date, timedelta
+from datetime import date
 
 from building import STEPS, ZONES, Site
-from kit import Deck, stream
+from kit import Deck, stream, weekdays
 
 HISTORY_FROM, RAMP_FROM = date(2026, 6, 8), date(2026, 11, 2)
 PEAK_FROM, SECOND_SLOTTING, SEASON_ENDS = date(2026, 11, 16), date(2026, 11, 25), date(2026, 12, 5)
@@ -55,11 +54,6 @@ class Day:
 def crew_on(day: date, step: int) -> str:
     """The crews swap shifts each Monday."""
     return CREWS[(day.isocalendar()[1] + step // SHIFT_STEPS) % 2]
-
-
-def weekdays(first: date, before: date) -> Iterator[date]:
-    days = (first + timedelta(offset) for offset in range((before - first).days))
-    return (day for day in days if day.weekday() < 5)
 
 
 def is_sale(day: date) -> bool:

@@ -1,6 +1,7 @@
 """Parameters, files, seeded draws and edits."""
 
 import ast
+import datetime
 import sys
 from collections import Counter
 
@@ -85,3 +86,26 @@ def test_an_edit_that_no_longer_fits_is_an_error(tmp_path, monkeypatch):
     assert kit.read_json(path) == {"limit": 2, "path": "b"}
     with pytest.raises(ValueError, match="0 times"):
         kit.replace_once(path, "1", "2")
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_dithered_flips_keep_to_their_expectation_for_each_key(seed):
+    dither, heads = kit.Dither(kit.stream(seed)), {0.1: 0, 0.75: 0}
+    for flips in range(1, 60):
+        for chance in heads:
+            heads[chance] += dither.flip(chance, chance)
+            assert abs(heads[chance] - flips * chance) < 1
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_even_chances_leave_no_tenth_empty_for_any_key(seed):
+    chance, tenths = kit.evenly(kit.stream(seed), 0.618034), {"a": set(), "b": set()}
+    for _ in range(20):
+        for key, seen in tenths.items():
+            seen.add(int(10 * chance(key)))
+    assert tenths == {"a": set(range(10)), "b": set(range(10))}
+
+
+def test_weekdays_skip_the_weekend_and_stop_before_the_end():
+    days = kit.weekdays(datetime.date(2026, 10, 30), datetime.date(2026, 11, 4))
+    assert [day.day for day in days] == [30, 2, 3]
