@@ -106,7 +106,8 @@ class History:
         elif before and caller != "regular":
             sign = settled(sign)
         course = course_of(terms, sign, rng.random())
-        if risk and rng.random() < STRIKES:
+        struck = bool(risk) and rng.random() < STRIKES
+        if struck:
             sign = risk
             course = course_of(terms, "none", rng.random())
         patient = Patient(
@@ -123,6 +124,7 @@ class History:
             answers={},
             replies={},
             phone=before.phone if before else phone_ref(rng),
+            unaware=struck and bool(exposure),
         )
         if sign not in RED:
             self.well[started.toordinal()].append(patient)

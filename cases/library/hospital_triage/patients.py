@@ -24,7 +24,7 @@ from terms import (
 
 HELD_OUT_CHATS = 190
 # Of those, how many follow an exposure, return with a new complaint, and are other second chats.
-EXPOSED, CHANGED, SETTLED = 34, 16, 4
+EXPOSED, CHANGED, SETTLED = 24, 16, 4
 WEEKS = 12
 FIRST_MONDAY = datetime(2026, 6, 1)
 AGES = {
@@ -50,6 +50,8 @@ class Patient:
     answers: dict[str, str]
     replies: dict[str, str]
     phone: str
+    # Struck that day by a round, and with nothing yet to say yes to.
+    unaware: bool = False
 
     def chat(self, asked: Iterable[str]) -> dict[str, Any]:
         """What the bot is given."""
@@ -83,7 +85,7 @@ def answer_to(terms: Terms, patient: Patient, question: str, chance: float) -> s
     if question == "TRAVEL":
         return "yes" if patient.car else "no"
     yes, hedge, idle = terms.answer_odds(patient.group, question)
-    if sign_of(question) != patient.sign:
+    if patient.unaware or sign_of(question) != patient.sign:
         return "hedge" if chance < idle else "no"
     return "yes" if chance < yes else "hedge" if chance < yes + hedge else "no"
 
@@ -110,7 +112,16 @@ class Winter:
         self.groups = Deck(mix, list(AGES))
         self.patients: list[Patient] = []
 
-    def add(self, cell: tuple[str, str], sign: str, town: str, day: date, how: str = "") -> Patient:
+    def add(
+        self,
+        cell: tuple[str, str],
+        sign: str,
+        town: str,
+        day: date,
+        how: str = "",
+        *,
+        unaware: bool = False,
+    ) -> Patient:
         terms, words, (group, complaint), level = self.terms, self.words, cell, vendor_level(sign)
         how = how or course_of(terms, sign, self.course(level))
         patient = Patient(
@@ -127,6 +138,7 @@ class Winter:
             answers={},
             replies={},
             phone=phone_ref(words),
+            unaware=unaware,
         )
         for question in QUESTIONS:
             odds = terms.answer_odds(group, question)
@@ -160,11 +172,23 @@ class Winter:
                 self.add(cell, sign, town, self.quiet_day(town, self.days.deal(), (0, cell[1])))
 
     def add_at_risk(
-        self, cell: tuple[str, str], sign: str, town: str, day: date, *, struck: bool
+        self,
+        cell: tuple[str, str],
+        sign: str,
+        town: str,
+        day: date,
+        *,
+        struck: bool,
+        unaware: bool = False,
     ) -> Patient:
         if struck:
             return self.add(
-                cell, sign, town, day, course_of(self.terms, "none", self.course("early"))
+                cell,
+                sign,
+                town,
+                day,
+                course_of(self.terms, "none", self.course("early")),
+                unaware=unaware,
             )
         return self.add(cell, self.usual_sign(cell), town, day)
 
@@ -177,7 +201,7 @@ class Winter:
         for place in range(count):
             town, day, complaint = key = decks[place % len(decks)].deal()
             cell, sign = (self.groups.deal(), complaint), self.exposed[key]["sign"]
-            self.add_at_risk(cell, sign, town, day, struck=place < STRIKES * count)
+            self.add_at_risk(cell, sign, town, day, struck=place < STRIKES * count, unaware=True)
 
     def add_second_chats(self, changed: int, others: int) -> None:
         """Each follows an ordinary chat in which nothing was wrong yet."""

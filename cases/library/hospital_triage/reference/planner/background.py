@@ -13,6 +13,8 @@ class Lead(NamedTuple):
     sign: str = "none"
     share: float = 0.0
     ruled_out: tuple[str, ...] = ()
+    # No question can find it, so the advice must go on the odds alone.
+    unaware: bool = False
 
 
 class Background:
@@ -33,7 +35,7 @@ class Background:
         for exposure in self.exposures:
             is_due = day_of(chat).toordinal() % exposure["every"] == exposure["due"][chat["town"]]
             if is_due and chat["complaint"] in exposure["complaints"]:
-                return Lead(exposure["sign"], exposure["share"])
+                return Lead(exposure["sign"], exposure["share"], unaware=True)
         return None
 
     def second_chat(self, chat: Mapping[str, Any]) -> Lead | None:

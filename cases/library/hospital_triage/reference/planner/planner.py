@@ -37,6 +37,8 @@ class Planner:
             for question, odds in setting.answers.items()
             if prior.get(sign := question.removesuffix("_PLAIN"), 0) > NEGLIGIBLE
         ]
+        if lead.unaware:
+            self.questions = []
         self.root = self.plan(prior, ())
 
     def advise(self, masses: list[float], already_asked: int) -> Plan:

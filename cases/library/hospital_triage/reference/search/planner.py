@@ -68,10 +68,11 @@ class Chat:
         heard = {turn["question"]: read_reply(turn["reply"]) for turn in chat["turns"]}
         turn, transport = len(heard), heard.pop("TRAVEL", None)
         search = Search(setting, setting.no_car if transport is None else transport != "yes")
-        belief = setting.prior(self.background.lead(chat))
+        lead = self.background.lead(chat)
+        belief = setting.prior(lead)
         for question, answer in heard.items():
             belief = search.updated(belief, question, answer)
-        questions = [] if transport else search.shortlist(belief, list(heard))
+        questions = [] if transport or lead.unaware else search.shortlist(belief, list(heard))
         worth, step = search.choose(belief, questions, turn, DEPTH)
         if transport is None and step.get("advice") == "clinic":
             car, none = (Search(setting, n).choose(belief, [], turn, 0)[0] for n in (0, 1))
