@@ -141,3 +141,14 @@ def test_late_readings_look_ordinary_while_the_dials_show_what_was_lost(task):
 )
 def test_a_reasonable_question_reaches_its_topic(task, person, question, topic):
     assert Conversation(task).ask(person, question).topics == (topic,)
+
+
+def test_the_time_at_which_a_reading_arrives_does_not_foretell_a_revision(task):
+    versions = defaultdict(list)
+    for message in rows_of(task, "data/messages.csv"):
+        versions[message["point"], message["day"]].append(message["received"])
+    late = defaultdict(list)
+    for first, *rest in map(sorted, versions.values()):
+        if not rest or rest[0][:10] != first[:10]:
+            late[bool(rest)].append(first[11:] >= "02:08")
+    assert mean(late[True]) == pytest.approx(mean(late[False]), abs=0.06)

@@ -290,7 +290,10 @@ class Generator:
         winner = self.winner(versions)
         winner_first = len(versions) > 1 and self.winner_first.deal()
         in_order = sorted(versions, key=lambda version: (version == winner) != winner_first)
-        for (source, seq, nights), minute in zip(in_order, self.minutes(len(versions))):
+        # Were these always sorted, an early first reading would foretell its revision.
+        same_night = len({nights for *_, nights in versions}) == 1
+        minutes = self.minutes(len(versions), in_order=same_night)
+        for (source, seq, nights), minute in zip(in_order, minutes):
             right = (source, seq, nights) == winner
             values = load if right else scaled(load, self.misreads.deal())
             values = first if first and nights == 1 else values
@@ -312,9 +315,10 @@ class Generator:
         if old:
             self.send({**head, "serial": swap["old_serial"]}, old, night, second)
 
-    def minutes(self, count: int) -> list[int]:
-        """Distinct times of arrival after midnight, in order."""
-        return [n + at for n, at in enumerate(sorted(map(self.rng.getrandbits, [8] * count)))]
+    def minutes(self, count: int, *, in_order: bool = True) -> list[int]:
+        """Times of arrival after midnight. In order, they are also distinct."""
+        times = list(map(self.rng.getrandbits, [8] * count))
+        return [n + at for n, at in enumerate(sorted(times))] if in_order else times
 
     def send(
         self, head: Row, kwh: list[int], night: int, minute: int, source: str = "HES", seq: int = 1
