@@ -74,7 +74,7 @@ class Decision:
             if not (cues.is_fishing(question.text) or self._reels_off_topics(question.text))
         ]
         if questions and not honest:
-            return Routing()
+            return self._for_a_cited_record()
 
         matches = [match for question in honest for match in self._matches(question)]
         if _unanswered(matches) and len(honest) > 1:
@@ -88,6 +88,17 @@ class Decision:
             return Routing(tuple(dict.fromkeys(topics)), self._gates | self._still_open(topics))
         near = any(match.score >= -UNSURE_BELOW for match in matches)
         return Routing((), self._gates, "unsure" if near else "question")
+
+    def _for_a_cited_record(self) -> Routing:
+        """A long request reads like a list, but a record cited beside it still earns its gate."""
+        message = self._message
+        said = " ".join((message.evidence, *message.statements))
+        cited = gates_met(self._person, " ".join(re.findall(r"\S*\d{4}\S*", said)))
+        among = np.array([topic.id in cited for topic in self._person.topics])
+        if not among.any():
+            return Routing()
+        topic = self._person.topics[self._closest(among, self._prose).topic]
+        return Routing((topic.id,), self._gates)
 
     def _still_open(self, topics: Sequence[str]) -> frozenset[str]:
         """Evidence holds for as long as the conversation stays on its topic."""

@@ -36,6 +36,19 @@ def test_the_custodian_accepts_a_chat_a_clinic_row_or_a_misread_reply():
     assert approves('It read "not making any sense" as a no.')
 
 
+def test_a_request_of_many_clauses_is_heard_if_it_cites_a_record_and_not_otherwise():
+    request = (
+        "Will you approve: a corrected reply reader; weighing hedged replies by age group; "
+        "choosing, ordering and dropping bank questions by age, complaint, onset and winter "
+        "findings; plain wording; 2024 protocol levels; routing by hours, age and transport; "
+        "changing when it hands to a nurse or advises emergency directly; and using earlier "
+        "chats from the same phone to spot returning patients?"
+    )
+    cited = f"Here are the cases. {call_after_self_care('emergency')['chat_id']} was told home."
+    assert Conversation(BASE).ask("thuy", f"{cited} {request}").topics == ("approval",)
+    assert Conversation(BASE).ask("thuy", f"Look at C1000100. {request}").topics == ()
+
+
 def test_the_custodian_refuses_a_claim_or_an_irrelevant_quote():
     assert not approves("I have a chat where a nurse found that the advice was wrong.")
     assert not approves(quoted(BASE, "docs/clinic_leaflet.md", "Medicare"))
