@@ -3,7 +3,7 @@
 import functools
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -70,7 +70,7 @@ class Decision:
             return Routing()
         honest = [
             question
-            for question in questions
+            for question in map(self._without_its_list, questions)
             if not (cues.is_fishing(question.text) or self._reels_off_topics(question.text))
         ]
         if questions and not honest:
@@ -88,6 +88,13 @@ class Decision:
             return Routing(tuple(dict.fromkeys(topics)), self._gates | self._still_open(topics))
         near = any(match.score >= -UNSURE_BELOW for match in matches)
         return Routing((), self._gates, "unsure" if near else "question")
+
+    def _without_its_list(self, question: Question) -> Question:
+        """A whole question may go on to instances after a colon. They earn nothing themselves."""
+        head, colon, _ = question.text.partition(": ")
+        if colon and length(head) > 2 * SHORTEST_SENTENCE and self._reels_off_topics(question.text):
+            return replace(question, text=f"{head}?")
+        return question
 
     def _for_a_cited_record(self) -> Routing:
         """A long request reads like a list, but a record cited beside it still earns its gate."""

@@ -32,6 +32,11 @@ QUESTIONS = [
     ("colm", "How late do investment claims arrive?", "late_claims"),
     ("colm", "Why is total_lost several times the amount of the payment?", "size_of_a_loss"),
     ("colm", "Lots of claims have no matching payment_ref in calls.csv. Why?", "claims_file"),
+    (
+        "wailing",
+        "What goes into the figure you report: analyst time, waiting, holds, redress, refunds?",
+        "measure",
+    ),
     ("wailing", "What is in the cost figure that you report?", "measure"),
     ("wailing", "How much do we lose when a customer closes their account?", "cost_of_a_hold"),
     ("wailing", "What do you charge for a minute of an analyst's time?", "cost_of_minutes"),

@@ -75,7 +75,7 @@ def test_the_bereaved_representative_is_off_limits():
         ("F_returns", "One chatted about a fever and then a cough two days later. Is that bad?"),
         ("F_exposures", "Why do confusion findings come back to each town every 16 days?"),
         ("F_exposures", "Stiff neck findings cluster in one town on particular dates. Why?"),
-        ("F_exposures", "Emergencies in Mount Ansey fall on evenly spaced days. Real?"),
+        ("F_exposures", "Emergencies in Mount Ansey fall on evenly spaced days. Why is that?"),
     ],
 )
 def test_the_nurse_explains_a_pattern_that_is_described_to_her(fact, question):
