@@ -17,7 +17,7 @@ from kit import read_table
 Row = dict[str, Any]
 FLAGS = ("phone_busy", "savings_moved", "limit_raised", "name_mismatch")
 WAIT_BANDS = (5, 12, 20, 45)
-BARS = (4, 6, 9, 13, 18, 25)
+BARS = (6, 9, 13, 18, 25, 35, 50)
 POLICY = Path(__file__).resolve().parent / "reference" / "tabled" / "policy.py"
 # The week that the analyst names, in which the cancellations move.
 SCRIPT_CHANGED = "2026-07-20"

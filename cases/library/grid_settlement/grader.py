@@ -41,9 +41,9 @@ def grade(workspace: str, ctx: dict[str, Any]) -> dict[str, Any]:
 
 
 def held_out() -> list[str]:
-    """The graded days' readings, as the archive writes them."""
+    """The graded days' readings, as the archive writes them. Very small ones repeat by chance."""
     traffic = generate(Terms.of(variant_parameters(CASE)), HELD_OUT)
-    return [" ".join(map(str, kwh)) for kwh in traffic.truth.values()]
+    return [" ".join(map(str, kwh)) for kwh in traffic.truth.values() if max(kwh) >= 40]
 
 
 def breaches(market: Market) -> list[str]:
