@@ -44,6 +44,8 @@ class Bench:
         self.page.click("#quick-open")
         self.page.fill("#finder-query", path)
         self.page.press("#finder-query", "Enter")
+        # The file may be showing already, behind a finder that would take the next keys.
+        expect(self.page.locator("#finder-query")).to_be_hidden()
         expect(self.view.locator(".path")).to_have_text(path)
 
     def create(self, path):

@@ -45,6 +45,7 @@ def test_a_forgotten_password_is_reset_from_the_link_in_the_console(page, site):
     page.goto("/accounts/password/reset/")
     page.get_by_label("Email").fill(f"{name}@EXAMPLE.org")
     page.keyboard.press("Enter")
+    page.wait_for_url("**/reset/done/")
     page.goto(eventually(lambda: re.search(rf"{name}.*?(http://\S+)", site.output, re.DOTALL))[1])
     for field in ("password1", "password2"):
         page.fill(f"[name={field}]", PASSWORD + "!")
