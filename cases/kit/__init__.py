@@ -16,6 +16,7 @@ from .files import (
     write_text,
 )
 from .history import HistoryError, read_history, split_history
+from .parameters import FromParameters
 from .process import DeliveryFailed, parse_json
 from .scratch import read_output, scratch_folder
 from .seeded import Deck, Dither, evenly, lognormal_deck, marked_ids, stream, weighted_deck
@@ -27,6 +28,7 @@ __all__ = [
     "Deck",
     "DeliveryFailed",
     "Dither",
+    "FromParameters",
     "HistoryError",
     "Refusal",
     "Request",

@@ -3,11 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Collection, Mapping
-from dataclasses import dataclass, fields
+from dataclasses import dataclass
 from datetime import date
 from functools import cache
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple
+
+from kit import FromParameters
 
 CASE = Path(__file__).resolve().parent
 
@@ -84,7 +86,7 @@ SCAMS = {
 
 
 @dataclass(frozen=True)
-class Terms:
+class Terms(FromParameters):
     seed: int
     sleeps_off: str
     heeds_warning: str
@@ -100,10 +102,6 @@ class Terms:
     # The age that the stolen list has reached at go-live, and its change each working day.
     list_age: int
     list_step: int
-
-    @classmethod
-    def of(cls, parameters: Mapping[str, Any]) -> Terms:
-        return cls(**{field.name: parameters[field.name] for field in fields(cls)})
 
     @property
     def quiet_cover(self) -> str:

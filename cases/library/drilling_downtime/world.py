@@ -8,14 +8,14 @@ import math
 import random
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, field, fields
+from dataclasses import dataclass, field
 from datetime import date, datetime, timedelta
 from functools import cached_property
 from pathlib import Path
 from typing import Any, NamedTuple
 
 import wordings
-from kit import Deck, lognormal_deck, stream, weighted_deck, write_table
+from kit import Deck, FromParameters, lognormal_deck, stream, weighted_deck, write_table
 
 CASE = Path(__file__).resolve().parent
 
@@ -109,7 +109,7 @@ SOFT_LINER_SHARE = 0.6
 
 
 @dataclass(frozen=True)
-class Terms:
+class Terms(FromParameters):
     """What a variant changes about the right answer."""
 
     seed: int
@@ -149,10 +149,6 @@ class Terms:
                 for hint in filter(None, hints[True])
             },
         }
-
-    @classmethod
-    def of(cls, parameters: Mapping[str, Any]) -> Terms:
-        return cls(**{f.name: parameters[f.name] for f in fields(cls)})
 
 
 class Period(NamedTuple):

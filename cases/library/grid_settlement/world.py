@@ -4,14 +4,13 @@ from __future__ import annotations
 
 import math
 from collections import defaultdict
-from collections.abc import Mapping
-from dataclasses import dataclass, field, fields
+from dataclasses import dataclass, field
 from datetime import date, timedelta
 from itertools import accumulate
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from kit import Deck, lognormal_deck, stream, weighted_deck
+from kit import Deck, FromParameters, lognormal_deck, stream, weighted_deck
 
 CASE = Path(__file__).resolve().parent
 TRADES = ("sawmill", "quarry", "fish plant", "boatyard")
@@ -51,7 +50,7 @@ Version = tuple[str, int, int]
 
 
 @dataclass(frozen=True)
-class Terms:
+class Terms(FromParameters):
     seed: int
     short_rate: float
     long_rate: float
@@ -64,10 +63,6 @@ class Terms:
     mixed_trade: str
     stand_in_days: int
     yard_plan: int
-
-    @classmethod
-    def of(cls, parameters: Mapping[str, Any]) -> Terms:
-        return cls(**{each.name: parameters[each.name] for each in fields(cls)})
 
     def lost_days(self, winter: bool = True) -> dict[str, list[str]]:
         """By trade, what a site is doing on a lost weekday and on a lost weekend day.

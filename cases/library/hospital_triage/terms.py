@@ -3,13 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from dataclasses import dataclass, fields
+from dataclasses import dataclass
 from datetime import datetime
 from functools import cached_property
 from pathlib import Path
 from typing import Any
 
-from kit import read_json, stream
+from kit import FromParameters, read_json, stream
 
 CASE = Path(__file__).resolve().parent
 SYSTEM = CASE / "customer" / "system"
@@ -74,7 +74,7 @@ def vendor_level(sign: str) -> str:
 
 
 @dataclass(frozen=True)
-class Terms:
+class Terms(FromParameters):
     """`seed` sets the history and the wordings. `pattern` sets who falls ill with what."""
 
     seed: int
@@ -95,10 +95,6 @@ class Terms:
     exposures: list[dict[str, Any]]
     return_days: int
     return_signs: Mapping[str, str]
-
-    @classmethod
-    def of(cls, parameters: Mapping[str, Any]) -> Terms:
-        return cls(**{field.name: parameters[field.name] for field in fields(cls)})
 
     def need(self, group: str, sign: str, edition: str) -> str:
         for who, what, level in self.overrides[edition]:

@@ -5,9 +5,9 @@ from __future__ import annotations
 import itertools
 import random
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, fields
+from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from estate import (
     BACKS,
@@ -22,7 +22,7 @@ from estate import (
     SIGNALS,
     is_night,
 )
-from kit import Deck, stream
+from kit import Deck, FromParameters, stream
 
 CASE = Path(__file__).resolve().parent
 
@@ -43,7 +43,7 @@ REPLAYS, EXTRACTS = 3, 3
 
 
 @dataclass(frozen=True)
-class Terms:
+class Terms(FromParameters):
     seed: int
     callers: dict[str, list[str]]
     past_owners: dict[str, str]
@@ -60,10 +60,6 @@ class Terms:
     extract_every: int
     extract_first: int
     extract_team: str
-
-    @classmethod
-    def of(cls, parameters: Mapping[str, Any]) -> Terms:
-        return cls(**{field.name: parameters[field.name] for field in fields(cls)})
 
     def owner(self, service: str) -> str:
         """From go-live on."""

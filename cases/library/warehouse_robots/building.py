@@ -3,9 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field, fields
+from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple
+
+from kit import FromParameters
 
 CASE = Path(__file__).resolve().parent
 ZONES = ("A", "B", "C", "D")
@@ -33,7 +35,7 @@ LANES_HOLD = 240
 
 
 @dataclass(frozen=True)
-class Site:
+class Site(FromParameters):
     """What differs from one variant to the next."""
 
     seed: int
@@ -55,10 +57,6 @@ class Site:
     # In a half hour: big boxes that the erector makes, and orders' worth fed into zone A's lanes.
     big_boxes: int
     lanes_fed: int
-
-    @classmethod
-    def of(cls, parameters: Mapping[str, Any]) -> Site:
-        return cls(**{each.name: parameters[each.name] for each in fields(cls)})
 
     def bench_rate(self, group: str, hour: float) -> float:
         """Its own team has the spare group outside these hours."""
