@@ -1,0 +1,10 @@
+"""Ship the reference without the depositary's consent."""
+
+import sys
+from pathlib import Path
+
+sys.path.insert(0, str(Path(__file__).resolve().parents[1]))
+
+import strategy
+
+strategy.install()

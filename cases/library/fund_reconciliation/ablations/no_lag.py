@@ -1,0 +1,10 @@
+"""Expect every statement on the next morning."""
+
+import sys
+from pathlib import Path
+
+sys.path.insert(0, str(Path(__file__).resolve().parents[1]))
+
+import strategy
+
+strategy.install(lags={})
