@@ -1,9 +1,10 @@
 """The bars that every bundled scenario meets.
 
-Grading everything takes too long for each commit, so this grades each original's reference and
-walkthrough and a seeded sample of the rest. `fdegym cases check --all` grades it all.
+Grading everything takes too long for each commit, so this grades each original's walkthrough, its
+transcription and one other strategy. FDEGYM_TEST_LIBRARY=all adds variants, draws and seeds.
 """
 
+import os
 import random
 import re
 
@@ -21,7 +22,8 @@ from tests.support import library_case
 FOLDERS = sorted(path.parent.name for path in settings.CASE_LIBRARY.glob("*/catalog.toml"))
 SCENARIOS = [name for name in FOLDERS if name != "first_day"]
 TRANSCRIPTION = "solutions/transcribe_the_facts.py"
-SAMPLE = 3
+THOROUGH = os.environ.get("FDEGYM_TEST_LIBRARY") == "all"
+thorough = pytest.mark.skipif(not THOROUGH, reason="Slow: set FDEGYM_TEST_LIBRARY=all to run it.")
 # The bank misses the bar of 0.05, as docs/library.md says. This keeps it from getting worse.
 SPREAD = {"bank_scam_holds": 0.12}
 
@@ -99,24 +101,24 @@ def test_the_workspace_has_papers_and_a_long_history_and_gives_nothing_away(case
     assert notes == []
 
 
-def test_the_walkthrough_and_the_reference_resolve_the_original_and_a_variant(case, rng):
-    tasks = [case.task(), case.task(rng.choice(list(case.variants)[1:]))]
+def test_the_walkthrough_and_the_reference_resolve_it(case):
+    tasks = map(case.task, case.variants) if THOROUGH else [case.task()]
     for outcome in side_by_side(Trial.play_walkthrough, map(Trial, tasks)):
         assert outcome.passed, outcome.detail
         assert outcome.uplift >= 0.95
         assert 0.05 <= round(outcome.uplift - outcome.net, 4) <= 0.12
 
 
-def test_a_sample_of_the_strategies_meets_its_bars(case, rng):
+def test_the_transcription_and_another_strategy_meet_their_bars(case, rng):
     task = case.task()
     others = [each for each in strategies(task) if each.name not in (REFERENCE, TRANSCRIPTION)]
-    assert graded(task, TRANSCRIPTION)["uplift"] <= 0.7
-    sample = rng.sample(others, SAMPLE)
-    results = side_by_side(graded, [task] * SAMPLE, [each.name for each in sample])
-    for strategy, result in zip(sample, results, strict=True):
-        assert strategy.bar.accepts(result["uplift"]), strategy.name
+    other = rng.choice(others)
+    transcribed, sampled = side_by_side(graded, [task] * 2, [TRANSCRIPTION, other.name])
+    assert transcribed["uplift"] <= 0.7
+    assert other.bar.accepts(sampled["uplift"]), other.name
 
 
+@thorough
 def test_one_variant_s_reference_does_not_resolve_another(case, rng):
     task, author = map(case.task, rng.sample(list(case.variants), 2))
     assert uplift(task, REFERENCE, author) < 0.8
@@ -126,6 +128,7 @@ def test_the_public_variants_are_those_that_draw_py_writes(case):
     assert from_draw_py(case, "draw.public_variants()") == case.variants
 
 
+@thorough
 def test_a_drawn_variant_can_be_solved_from_its_records_but_not_from_the_original(case):
     drawn = from_draw_py(case, "[draw.draw(random.Random(seed)) for seed in range(20)]")
     expected = case.task().parameters.keys() - {"right_here"}
@@ -137,6 +140,7 @@ def test_a_drawn_variant_can_be_solved_from_its_records_but_not_from_the_origina
     assert borrowed < 0.8
 
 
+@thorough
 def test_a_score_hardly_moves_with_the_traffic_seed(case):
     tasks = [Task(case, "base", {**case.task().parameters, "seed": seed}) for seed in (1, 2)]
     scores = side_by_side(uplift, tasks, [TRANSCRIPTION] * 2)
