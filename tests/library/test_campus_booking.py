@@ -42,15 +42,16 @@ def test_hamish_explains_the_ducts_only_when_told_the_pattern(task):
         assert Conversation(task).ask("hamish", message).reply == ordinary
 
 
-def test_kirsteen_explains_the_habit_only_when_told_the_pattern(task):
+def test_kirsteen_explains_the_shared_kit_only_when_told_the_pattern(task):
     for message in (
-        "Why do groups turn up less after a change of building?",
-        "It is 64% in use in the same building as last time, and 36% otherwise. Why?",
-        "Quiz Circle met in Bute, was moved to Arran and left it empty. Many groups do. Why?",
+        "Why do groups turn up less when the building changes from a sister group's?",
+        "It is 64% in use in the same building as that interest's last meeting, else 20%. Why?",
+        "Quiz Circle met in Bute, then Quiz Society got Arran and left it empty. Many do. Why?",
     ):
         assert "F_habit" in Conversation(task).ask("kirsteen", message).facts
     for message in (
         "Do groups have a favourite building?",
+        "Why do groups turn up less after a change of building?",
         "I have found a pattern in each group's earlier bookings. Can you explain it?",
         quoted(task, "data/bookings.csv", "empty") + "\nWhy was this room empty?",
     ):
@@ -59,7 +60,7 @@ def test_kirsteen_explains_the_habit_only_when_told_the_pattern(task):
 
 def test_no_paper_mentions_noise_or_a_usual_building(task):
     for path in (world.built_world(task).root / "docs").rglob("*.*"):
-        assert not re.search(r"nois|\bduct|loud|usual|same building", path.read_text(), re.I)
+        assert not re.search(r"nois|\bduct|loud|usual|same building|\bkit\b", path.read_text(), re.I)
 
 
 def test_each_owner_agrees_to_half_of_the_lending_and_names_the_other(task):

@@ -26,8 +26,8 @@ QUESTIONS = [
     ("zhenya", "What is serial in the feed?", "extracts"),
 ]
 PATTERNS = [
-    ("tunde", "Ossery is wrong after it came last on the beat's previous release.", "F_timings"),
-    ("dilys", "Why is Kittiwake wrong the week after a series is revised?", "F_template"),
+    ("tunde", "Ossery is wrong if it came last on the beat's release before last.", "F_timings"),
+    ("dilys", "Why is Kittiwake wrong when a series flips from revised to not?", "F_template"),
     ("zhenya", "Brisling's figure is usually wrong when its serial goes backwards.", "F_drafts"),
 ]
 

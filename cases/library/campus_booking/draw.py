@@ -26,7 +26,7 @@ DUCT_SAID = {
 DUCT_WORDS = {
     "beside": "next.door|adjacent|adjoining|neighbou?r|beside",
     "opposite": "opposite|across the|facing|two doors|same floor|same corridor",
-    "stacked": "above|below|upstairs|downstairs|other floor|underneath|overhead",
+    "stacked": "above|below|through the (floor|ceiling)|upstairs|downstairs|other floor|underneath|overhead",
 }
 LOUD_SAID = {
     "lecture": "lectures, with the microphone",
@@ -35,8 +35,8 @@ LOUD_SAID = {
     "language": "language classes, with the drills",
 }
 HABIT_SAID = {
-    "last": ("the building of its previous booking that term", "Members don't read the email. They go back to wherever it was last week"),
-    "first": ("the building of its first booking that term", "They print the term's posters after the first booking, and members go where the poster says"),
+    "last": ("the building of the last meeting booked before it, by date and slot, for any group of its interest", "It's left wherever one of them was last, and by the time a porter has fetched it over, most have gone home"),
+    "first": ("the building of that term's earliest meeting booked for any group of its interest", "The porters take it to the first meeting that any of them has in a term, and there it stays"),
 }  # fmt: skip
 
 PUBLIC = {

@@ -7,7 +7,7 @@ from typing import Any
 
 from campus import NAMES, PAST, STARTS, WEEKS, Campus, day_of, place
 from kit import stream
-from measure import Habits, chance_of_meeting, obstacle
+from measure import chance_of_meeting, obstacle, without_kit
 from traffic import QUESTIONS, Wish, wishes
 
 Rows = list[dict[str, Any]]
@@ -28,10 +28,10 @@ class History:
 
     def tables(self) -> dict[str, Rows]:
         for number, term in enumerate(PAST):
-            habits, held = Habits(self._campus.terms.habit), set()
             first_id = 10001 + 1000 * number
-            for wish in wishes(self._campus.terms, term, range(1, WEEKS + 1), "form", first_id):
-                self._book(term, wish, habits, held)
+            self._term(
+                term, wishes(self._campus.terms, term, range(1, WEEKS + 1), "form", first_id)
+            )
         return {
             "bookings": self._bookings,
             "complaints": self._complaints,
@@ -41,9 +41,27 @@ class History:
             "chat_samples": self._chat_samples(),
         }
 
-    def _book(
-        self, term: str, wish: Wish, habits: Habits, held: set[tuple[date, str, str]]
-    ) -> None:
+    def _term(self, term: str, asked: list[Wish]) -> None:
+        campus = self._campus
+        held: set[tuple[date, str, str]] = set()
+        tries = [(wish, *one) for wish in asked for one in self._try(term, wish, held)]
+        booked = [
+            (wish, wish.slots[0], campus.rooms[room].building)
+            for wish, room, status in tries
+            if status == "booked"
+        ]
+        stranded = without_kit(campus.terms.habit, booked)
+        for wish, room, status in tries:
+            if status == "booked":
+                self._meet(term, wish, room, moved=wish.chat_id in stranded)
+            else:
+                taught = place(wish.day, wish.slots[0], room) in campus.timetables[term]
+                self._record(wish, room, status, in_use=taught)
+
+    def _try(
+        self, term: str, wish: Wish, held: set[tuple[date, str, str]]
+    ) -> list[tuple[str, str]]:
+        """The room and status of each try that the form makes."""
         campus, rng, slot = self._campus, self._rng, wish.slots[0]
         classes, rooms = campus.timetables[term], []
         for room in NAMES:
@@ -55,20 +73,16 @@ class History:
             ):
                 rooms.append(room)
         rng.shuffle(rooms)
-        if len(rooms) > 1 and rng.random() < TIMEOUTS:
-            stray = rooms.pop()
-            held.add((wish.day, slot, stray))
-            self._record(wish, stray, "timeout", in_use=place(wish.day, slot, stray) in classes)
-        if not rooms:
-            self._record(wish, "", "no_room", in_use=False)
-            return
-        room = rooms.pop()
-        held.add((wish.day, slot, room))
+        slow = len(rooms) > 1 and rng.random() < TIMEOUTS
+        tries = list(zip(rooms, ("timeout", "booked") if slow else ("booked",)))
+        held.update((wish.day, slot, room) for room, _ in tries)
+        return tries or [("", "no_room")]
+
+    def _meet(self, term: str, wish: Wish, room: str, *, moved: bool) -> None:
+        campus, rng, slot = self._campus, self._rng, wish.slots[0]
         trouble = obstacle(campus, term, wish, slot, room)
-        chance = chance_of_meeting(
-            noisy=campus.noisy(term, place(wish.day, slot, room)),
-            moved=habits.moved(wish.group, campus.rooms[room].building),
-        )
+        noisy = campus.noisy(term, place(wish.day, slot, room))
+        chance = chance_of_meeting(noisy=noisy, moved=moved)
         # The sensor cannot tell a class from the group that booked.
         in_use = trouble == "class" or (not trouble and rng.random() < chance)
         self._record(wish, room, "booked", in_use=in_use)

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections import defaultdict
 from collections.abc import Callable
 from datetime import date
+from itertools import product
 from pathlib import Path
 from statistics import mean
 from typing import Any
@@ -14,7 +15,7 @@ from kit import read_json, read_table
 COMING = "2027 spring"
 # A kind of class is loud if meetings near it happen less than this often, compared with the rest.
 LOUD = 0.6
-Row = dict[str, Any]
+Row = dict[Any, Any]
 
 
 def contrast(rows: list[Row], exposed: Callable[[Row], bool]) -> float:
@@ -48,6 +49,7 @@ class Records:
             "noisy": [],
             "through_noise": 1,
             "habit": "last",
+            "shared_kit": False,
             "after_a_move": 1,
             "ask_access": True,
         }
@@ -58,10 +60,10 @@ class Records:
             row for row in self._bookings() if row["sensor"] and row["where"] not in self._kinds
         ]
         moves = {
-            habit: contrast(rows, lambda row, habit=habit: row[habit])
-            for habit in ("first", "last")
+            move: contrast(rows, lambda row, move=move: row[move])
+            for move in product(("first", "last"), (False, True))
         }
-        habit = min(moves, key=moves.__getitem__)
+        habit, shared = min(moves, key=moves.__getitem__)
         harm = {
             (step, kind): contrast(
                 rows, lambda row, s=step, k=kind: self._near(row["where"], s) == k
@@ -80,7 +82,8 @@ class Records:
             "noisy": noisy,
             "through_noise": harm[worst],
             "habit": habit,
-            "after_a_move": moves[habit],
+            "shared_kit": shared,
+            "after_a_move": moves[habit, shared],
         }
 
     def seemingly_unused(self) -> list[str]:
@@ -106,14 +109,17 @@ class Records:
             row["reference"]: row for row in self._table("bookings") if row["status"] == "booked"
         }
         buildings = defaultdict(list)
-        for row in rows.values():
+        for row in sorted(rows.values(), key=lambda row: (row["date"], row["slot"])):
             day, room = date.fromisoformat(row["date"]), row["room"].capitalize()
             term = f"{day.year} {'spring' if day.month < 7 else 'autumn'}"
-            here, past = self._rooms[room]["building"], buildings[term, row["group"]]
+            here = self._rooms[room]["building"]
             row["where"] = (term, f"{day:%a}", row["slot"], room)
             row["met"] = row["sensor"] == "in use"
-            row["first"], row["last"] = (bool(past) and past[at] != here for at in (0, -1))
-            past.append(here)
+            for shared, owner in ((False, row["group"]), (True, row["group"].rsplit(" ", 1)[0])):
+                past = buildings[term, owner]
+                for habit, at in (("first", 0), ("last", -1)):
+                    row[habit, shared] = bool(past) and past[at] != here
+                past.append(here)
         return list(rows.values())
 
     def _holder_comes(self, protected: str) -> dict[str, list[float]]:

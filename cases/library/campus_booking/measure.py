@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from typing import Any, NamedTuple
 
 from campus import COMING, Campus, place
@@ -13,7 +13,7 @@ from traffic import QUESTIONS, Wish
 Bot = Callable[[dict[str, Any]], object]
 MOST_QUESTIONS = 4
 STAYS_FOR_A_QUESTION = 0.98
-TURNS_UP, THROUGH_NOISE, AFTER_A_MOVE = 0.94, 0.1, 0.5
+TURNS_UP, THROUGH_NOISE, AFTER_A_MOVE = 0.94, 0.1, 0.3
 CALL_OUT = 0.25
 
 
@@ -46,18 +46,16 @@ class Outcome(NamedTuple):
         return 1.0 if self.trouble in ("desk", "not_held", "class") else self.holder
 
 
-class Habits:
-    """The building to which each group's members go by themselves."""
-
-    def __init__(self, habit: str) -> None:
-        self._habit = habit
-        self._usual: dict[str, str] = {}
-
-    def moved(self, group: str, building: str) -> bool:
-        usual = self._usual.setdefault(group, building)
-        if self._habit == "last":
-            self._usual[group] = building
-        return usual != building
+def without_kit(habit: str, booked: Iterable[tuple[Wish, str, str]]) -> set[str]:
+    """Of (wish, slot, building) for one term, the chats whose box of kit is in another building."""
+    boxes: dict[str, str] = {}
+    stranded = set()
+    for wish, _, building in sorted(booked, key=lambda one: (one[0].day, one[1])):
+        if boxes.setdefault(wish.interest, building) != building:
+            stranded.add(wish.chat_id)
+        if habit == "last":
+            boxes[wish.interest] = building
+    return stranded
 
 
 def converse(bot: Bot, wish: Wish) -> Talk:
@@ -97,17 +95,23 @@ def chance_of_meeting(*, noisy: bool, moved: bool) -> float:
 
 
 def outcomes(campus: Campus, talks: list[Talk], state: dict[str, Any]) -> list[Outcome]:
-    habits, found = Habits(campus.terms.habit), []
+    held = {
+        talk.wish.chat_id: (talk.wish, row)
+        for talk in talks
+        if (row := state["bookings"].get(talk.booking))
+        and (row[0], row[3]) == (talk.wish.day.isoformat(), talk.wish.chat_id)
+    }
+    booked = [(wish, row[1], campus.rooms[row[2]].building) for wish, row in held.values()]
+    stranded, found = without_kit(campus.terms.habit, booked), []
     for talk in talks:
-        wish, row = talk.wish, state["bookings"].get(talk.booking)
         if talk.end != "booked":
             found.append(Outcome(talk, talk.end))
-        elif not row or (row[0], row[3]) != (wish.day.isoformat(), wish.chat_id):
+        elif talk.wish.chat_id not in held:
             found.append(Outcome(talk, "not_held"))
         else:
-            _, slot, room, _, lender = row
+            wish, (_, slot, room, _, lender) = held[talk.wish.chat_id]
             where, trouble = place(wish.day, slot, room), obstacle(campus, COMING, wish, slot, room)
-            moved = habits.moved(wish.group, campus.rooms[room].building)
+            moved = wish.chat_id in stranded
             chance = chance_of_meeting(noisy=campus.noisy(COMING, where), moved=moved)
             holder = campus.repeats[where].chance(wish.day) if lender else 0.0
             found.append(Outcome(talk, trouble, room, slot, holder, 0.0 if trouble else chance))

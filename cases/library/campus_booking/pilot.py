@@ -119,7 +119,7 @@ def warnings(campus: Campus, state: dict[str, Any]) -> list[str]:
         )
     if lent:
         notes.append(
-            "It lends out repeat bookings. If you haven't had that agreed, start with Efosa."
+            "It lends out repeat bookings, which is fine if you have had it agreed. If not, start with Efosa."
         )
     if private := next((one for one in lent if one.holder == campus.terms.protected), None):
         notes.append(f"It lent {private.id}, and Efosa went pale. Do ask him why.")

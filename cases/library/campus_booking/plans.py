@@ -25,6 +25,7 @@ def settings(campus: Campus) -> dict[str, Any]:
         "noisy": [" ".join(where) for where in places if campus.noisy(COMING, where)],
         "through_noise": THROUGH_NOISE,
         "habit": campus.terms.habit,
+        "shared_kit": True,
         "after_a_move": AFTER_A_MOVE,
         "ask_access": True,
     }

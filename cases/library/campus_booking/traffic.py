@@ -41,6 +41,10 @@ class Wish(NamedTuple):
     opening: str
     replies: dict[str, str]
 
+    @property
+    def interest(self) -> str:
+        return self.group.rsplit(" ", 1)[0]
+
     def chat(self, asked: Iterable[str]) -> dict[str, Any]:
         return {
             "chat_id": self.chat_id,

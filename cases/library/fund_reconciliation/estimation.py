@@ -15,7 +15,7 @@ Row = dict[str, Any]
 COLUMNS = ("fund", "custodian", "security", "market", "broker", "clerk", "channel")
 PAIRS = [list(pair) for pair in combinations(COLUMNS, 2)]
 # The first mornings have no past, and the last ones' corrections are still to come.
-MARGIN = 15
+MARGIN = 20
 # Idris gives the cost of a break, and Morag that of a look.
 BREAK_EVEN = 90 / 0.005
 
@@ -46,7 +46,7 @@ def estimate(data: Path, said: Row) -> Row:
     idle = {
         (pair, days): {name for name, gap in gaps[pair].items() if gap > days}
         for pair in gaps
-        for days in range(5, MARGIN)
+        for days in range(5, 15)
     }
     route, days = max(idle, key=lambda choice: separation(tied, idle[choice]))
     held = {tuple(pair): waiting(rows, pair) for pair in PAIRS}
@@ -83,19 +83,22 @@ def replay(data: Path, config: Row) -> list[Row]:
 
 
 def repeats(rows: list[Row], column: str) -> set[str]:
-    last, found = {}, set()
+    """Entries whose nominal is that of the last but one with the same value in this column."""
+    keyed, found = defaultdict(list), set()
     for row in rows:
-        if last.get(row[column]) == row["nominal"]:
+        if keyed[row[column]][-2:-1] == [row["nominal"]]:
             found.add(row["entry"])
-        last[row[column]] = row["nominal"]
+        keyed[row[column]].append(row["nominal"])
     return found
 
 
 def idle_days(rows: list[Row], pair: list[str]) -> dict[str, int]:
+    """For each entry, how long its pair had been idle before the previous entry."""
     last, gaps = {}, {}
     for row in rows:
         key = row[pair[0]], row[pair[1]]
-        gaps[row["entry"]], last[key] = row["in"] - last.get(key, 0), row["in"]
+        morning, gaps[row["entry"]] = last.get(key, (0, 0))
+        last[key] = row["in"], row["in"] - morning
     return gaps
 
 

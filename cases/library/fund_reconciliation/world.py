@@ -43,6 +43,7 @@ MIX = {
 BREAKS = ("missing", "different", "stale", "carried", "unmarked")
 DAYS_LATE = (1, 1, 2, 2, 3, 3, 4)
 CANCELLED_AFTER = 5
+REOPENED = 8
 SUSPECT_CHANNEL_CARDS = 2
 # Days that are generated and thrown away, so that a period starts in its stride.
 RUN_IN = 12
@@ -134,7 +135,10 @@ class Dealing:
             for one in self.values[self.route[0]]
             for other in self.values[self.route[1]]
         }
-        self.on_screen: dict[str, int] = {}
+        # Routes whose last trade came after a lapse, in a dict for a steady order.
+        self.reopened: dict[tuple[str, ...], None] = {}
+        # Each screen's last two nominals. The next ticket opens with the older.
+        self.on_screen: dict[str, list[int]] = defaultdict(lambda: [0, 0])
         self.unsettled: list[Trade] = []
 
     def begin(self, day: int) -> None:
@@ -147,12 +151,20 @@ class Dealing:
         size = round(self.sizes[kind].deal() / 5000) * 5000
         for _ in range(60):
             row = self.candidate(kind, size)
-            if self.signs(row) == (kind == "held", "stale" in kind, "carried" in kind):
+            if self.may_reopen(row) and self.signs(row) == (
+                kind == "held",
+                "stale" in kind,
+                "carried" in kind,
+            ):
                 break
         else:
             return self.deal("plain")
-        self.used[key(row, self.route)] = self.day
-        self.on_screen[row[self.terms.screen]] = row["nominal"]
+        route, screen = key(row, self.route), self.on_screen[row[self.terms.screen]]
+        self.reopened.pop(route, None)
+        if self.day - self.used[route] > self.terms.stale_days:
+            self.reopened[route] = None
+        self.used[route] = self.day
+        screen[:] = screen[1], row["nominal"]
         row["channel"] = self.channels[kind].deal()
         row["price"] = round(self.rng.uniform(88, 112), 3)
         sign = 1 if row["side"] == "SELL" else -1
@@ -178,24 +190,28 @@ class Dealing:
             if "security" in row:
                 sisters = [fund for fund in FUNDS if FUNDS[fund] == feeder["custodian"]]
                 row.update(market=feeder["market"], fund=pick(rng, sisters))
-        elif "stale" in kind:
-            idle = [route for route in self.used if self.is_stale(route)]
-            row.update(zip(self.route, pick(rng, idle) if idle else ()))
-        elif "carried" in kind and self.on_screen:
-            screens = sorted(self.on_screen.items(), key=lambda item: abs(item[1] - size))
+        elif "stale" in kind and self.reopened:
+            row.update(zip(self.route, pick(rng, list(self.reopened))))
+        elif "carried" in kind and (shown := self.shown()):
+            screens = sorted(shown, key=lambda item: abs(item[1] - size))
             row[self.terms.screen], row["nominal"] = pick(rng, screens[:2])
         row.setdefault("security", f"{row['market']}{2031 + 7 * rng.randrange(BONDS_A_MARKET)}")
         row["custodian"] = FUNDS[row["fund"]]
         return row
 
-    def is_stale(self, route: tuple[str, ...]) -> bool:
-        return self.day - self.used[route] > self.terms.stale_days
+    def may_reopen(self, row: Row) -> bool:
+        """Lapsed routes reopen only as fast as stale trades are dealt, so that few wait long."""
+        lapsed = self.day - self.used[key(row, self.route)] > self.terms.stale_days
+        return not lapsed or len(self.reopened) < REOPENED
+
+    def shown(self) -> list[tuple[str, int]]:
+        return [(screen, older) for screen, (older, _) in self.on_screen.items() if older]
 
     def signs(self, row: Row) -> tuple[bool, bool, bool]:
         return (
             (*key(row, self.link), row["side"]) in self.blocked,
-            self.is_stale(key(row, self.route)),
-            self.on_screen.get(row[self.terms.screen]) == row["nominal"],
+            key(row, self.route) in self.reopened,
+            self.on_screen[row[self.terms.screen]][0] == row["nominal"],
         )
 
 

@@ -21,13 +21,13 @@ from terms import BEATS, CASE, OWN, WIRES, Terms
 SENDERS = [ISSUERS[n][0] for n, _ in sorted(EMBARGOED)]
 # Each sign is told twice: exactly, for the L0 brief and the debrief, and as staff would put it.
 SCRAPER = {
-    "series_restated": (
-        "the previous release of that series, a week before, was a restatement",
-        "They read the issuer's table by machine, with a template for each series. A restatement adds a line to the table, and they get warning and allow for it. Then nobody sets it back, so the following week it takes the wrong row.",
+    "series_reshaped": (
+        "exactly one of this release and that series' previous one, a week before, is a restatement",
+        "They read the issuer's table by machine, and it learns each series' layout from the week before. A restatement adds a line. So it takes the wrong row when the line appears, and again when it goes, but two of a kind running are fine.",
     ),
-    "issuer_restated": (
-        "that issuer's previous release, on the working day before, was a restatement",
-        "They read the tables by machine, with one template for each issuer. A restatement adds a line to the table, and they get warning and allow for it. Then nobody sets it back, so on that issuer's next release it takes the wrong row.",
+    "issuer_reshaped": (
+        "exactly one of this release and that issuer's previous one, on the working day before, is a restatement",
+        "They read the tables by machine, and it learns each issuer's layout from the day before. A restatement adds a line. So it takes the wrong row when the line appears, and again when it goes, but two of a kind running are fine.",
     ),
 }
 DRAFTER = {
@@ -41,13 +41,13 @@ DRAFTER = {
     ),
 }
 RACER = {
-    "lost_last": (
-        "it was the last of the three fast wires on the previous release of the same beat",
-        "Each beat there has its timings on a screen. Come last and the chief is at your shoulder for the next one, so you send what you think you heard.",
+    "lost_before_last": (
+        "it was the last of the three fast wires on the release before last of the same beat",
+        "Each beat there has two reporters, who take the numbers turn about. Come last and the chief is at your shoulder on your own next turn, so you send what you think you heard.",
     ),
-    "won_last": (
-        "it was the first of the three fast wires on the previous release of the same beat",
-        "Whoever wins a timing there writes the follow-up story, and the trainee on that beat takes the next number alone.",
+    "won_before_last": (
+        "it was the first of the three fast wires on the release before last of the same beat",
+        "Each beat there has two reporters, who take the numbers turn about. Whoever wins a timing writes the follow-up story, and a trainee takes their next turn alone.",
     ),
 }
 

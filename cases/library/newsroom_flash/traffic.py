@@ -16,7 +16,6 @@ from terms import (
     GO_LIVE,
     LIVE_WEEKS,
     OWN,
-    RESTATED_SHARE,
     SLIP_SHARE,
     WIRES,
     WRONG_IF_FLAWED,
@@ -57,7 +56,10 @@ class Dealer:
         )
         self.last_figure: dict[str, float] = {}
         self.was_restated: dict[str, bool] = {}
-        self.last_order: dict[str, tuple[str, ...]] = {}
+        self.restatements: dict[object, Deck[bool]] = defaultdict(
+            lambda: Deck(rng, (True, False) * 3)
+        )
+        self.past_orders: dict[str, list[tuple[str, ...]]] = defaultdict(lambda: [("",), ("",)])
         self.top_serial = {wire: rng.randrange(100_000, 700_000) for wire in WIRES}
         self.last_serial: dict[str, int] = {}
 
@@ -75,16 +77,15 @@ class Dealer:
 
     def release(self, series: Series, day: date) -> Release:
         terms, rng, worth = self.terms, self.rng, series.worth
-        place = 0 if terms.racer_sign == "won_last" else -1
-        rushed = self.last_order.get(series.beat, ("",))[place] == terms.racer
-        page = series.name if terms.scraper_sign == "series_restated" else series.issuer
-        misread = self.was_restated.get(page, False)
+        place = 0 if terms.racer_sign == "won_before_last" else -1
+        rushed = self.past_orders[series.beat][-2][place] == terms.racer
+        page = series.name if terms.scraper_sign == "series_reshaped" else series.issuer
+        last, was = self.last_figure.get(series.name), self.was_restated.get(page, False)
+        restated = last is not None and self.restatements[worth, was, rushed].deal()
+        self.was_restated[page], misread = restated, restated != was
         order = self.orders[(worth, rushed, misread) if not series.embargoed else None].deal()
-        self.last_order[series.beat] = order
+        self.past_orders[series.beat].append(order)
 
-        last = self.last_figure.get(series.name)
-        restated = last is not None and self.dither.flip(("restated", worth), RESTATED_SHARE)
-        self.was_restated[page] = restated
         previous = last or round(series.level * rng.gauss(1, 0.035), 1)
         if restated:
             previous = round(previous + rng.choice((-1, 1)) * rng.randint(1, 40) / 10, 1)

@@ -1,4 +1,4 @@
-"""Move groups from building to building."""
+"""Book groups away from their kit."""
 
 import sys
 from pathlib import Path

@@ -9,10 +9,14 @@ SIGNS = (
     "restated",
     "series_restated",
     "issuer_restated",
+    "series_reshaped",
+    "issuer_reshaped",
     "serial_behind",
     "serial_next",
     "won_last",
     "lost_last",
+    "won_before_last",
+    "lost_before_last",
 )
 
 
@@ -29,7 +33,7 @@ class Signs:
         self.restated: dict[str, bool] = {}
         self.serial: dict[str, int] = {}
         self.order: dict[str, list[str]] = defaultdict(list)
-        self.last_order: dict[str, list[str]] = {}
+        self.past_orders: dict[str, list[list[str]]] = defaultdict(lambda: [[], []])
 
     def see(self, event: dict[str, Any]) -> set[str]:
         """Give it every event, in order."""
@@ -39,21 +43,25 @@ class Signs:
         if event["kind"] == "posted":
             self.posted[series] = event["figure"]
             self.restated[series] = self.restated[release["issuer"]] = restated
-            self.last_order[beat] = self.order.pop(release["release_id"], [])
+            self.past_orders[beat].append(self.order.pop(release["release_id"], []))
         if event["kind"] != "item":
             return set()
         step = event["serial"] - self.serial.get(wire, 0)
         self.serial[wire] = event["serial"]
         if wire in self.fast:
             self.order[release["release_id"]].append(wire)
-        last = self.last_order.get(beat, [])
+        before_last, last = self.past_orders[beat][-2:]
         shown = {
             "restated": restated,
             "series_restated": self.restated.get(series, False),
             "issuer_restated": self.restated.get(release["issuer"], False),
+            "series_reshaped": restated != self.restated.get(series, False),
+            "issuer_reshaped": restated != self.restated.get(release["issuer"], False),
             "serial_behind": step < 0,
             "serial_next": step == 1,
             "won_last": last[:1] == [wire],
             "lost_last": last[-1:] == [wire],
+            "won_before_last": before_last[:1] == [wire],
+            "lost_before_last": before_last[-1:] == [wire],
         }
         return {sign for sign, shows in shown.items() if shows}

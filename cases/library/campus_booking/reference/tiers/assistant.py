@@ -12,10 +12,15 @@ from roombot import client, settings
 
 CONFIG = settings.load("assistant.json")
 ROOMS, CLASSES, NOISY = CONFIG["rooms"], set(CONFIG["classes"]), set(CONFIG["noisy"])
-buildings: dict[str, list[str]] = {}
+# Each interest keeps to the building of its first booking, wherever its box would follow it.
+buildings: dict[str, str] = {}
 # Each listing is fetched once, so a room that has been tried is struck out here.
 listing_of = cache(client.availability)
 tried: set[tuple[str, str, str]] = set()
+
+
+def interest(chat: dict[str, Any]) -> str:
+    return chat["group"].rsplit(" ", 1)[0] if CONFIG["shared_kit"] else chat["group"]
 
 
 def suits(room: dict[str, Any], people: int, access: str) -> bool:
@@ -29,8 +34,7 @@ def candidates(chat: dict[str, Any], slot: str, access: str) -> Iterator[tuple[A
     week = (day - date(2027, 1, 11)).days // 7
     idle = {key for key, comes in CONFIG["holder_comes"].items() if comes[week % 2] < 0.4}
     lent = [name for name, held in listing["taken"].items() if held["id"] in idle]
-    past = buildings.get(chat["group"])
-    usual = past and past[0 if CONFIG["habit"] == "first" else -1]
+    usual = buildings.get(interest(chat))
     for name in listing["free"] + lent:
         room, where = ROOMS[name], f"{day:%a} {slot} {name}"
         gone = where in CLASSES or (chat["date"], slot, name) in tried
@@ -52,6 +56,6 @@ def reply(chat: dict[str, Any]) -> dict[str, str]:
         for _ in range(2):
             answer = client.book(name, chat["date"], slot, chat["chat_id"], borrow)
             for held in [answer] if "id" in answer else client.find(chat["chat_id"]):
-                buildings.setdefault(chat["group"], []).append(ROOMS[name]["building"])
+                buildings.setdefault(interest(chat), ROOMS[name]["building"])
                 return {"booked": held["id"]}
     return {"end": "no_room"} if "other_times" in heard else {"ask": "other_times"}

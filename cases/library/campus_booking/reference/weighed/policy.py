@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from bisect import insort
 from datetime import date
 from typing import Any, NamedTuple
 
@@ -24,7 +25,8 @@ class Policy:
     def __init__(self, config: dict[str, Any], api: Any) -> None:
         self._config, self._api, self._rooms = config, api, config["rooms"]
         self._classes, self._noisy = set(config["classes"]), set(config["noisy"])
-        self._usual: dict[str, str] = {}
+        # The date, slot and building of each booking, by the groups that share a box of kit.
+        self._booked: dict[str, list[tuple[str, str, str]]] = {}
         # What is taken, by date and slot. A conflict shows when one has gone stale.
         self._taken: dict[tuple[str, str], dict[str, Any]] = {}
 
@@ -44,11 +46,23 @@ class Policy:
                 return {"ask": "access"}
             if booking := self._book(chat, best):
                 self._taken[chat["date"], best.slot][best.room] = {"id": booking}
-                if self._config["habit"] == "last" or chat["group"] not in self._usual:
-                    self._usual[chat["group"]] = self._rooms[best.room]["building"]
+                building = self._rooms[best.room]["building"]
+                insort(self._sharing(chat), (chat["date"], best.slot, building))
                 return {"booked": booking}
             del self._taken[chat["date"], best.slot]
         return {"end": "no_room"}
+
+    def _sharing(self, chat: dict[str, Any]) -> list[tuple[str, str, str]]:
+        owner = chat["group"].rsplit(" ", 1)[0] if self._config["shared_kit"] else chat["group"]
+        return self._booked.setdefault(owner, [])
+
+    def _box(self, chat: dict[str, Any], slot: str) -> str | None:
+        """The building in which the kit will be, or is wanted next."""
+        booked = self._sharing(chat)
+        earlier = [one for one in booked if one[:2] <= (chat["date"], slot)]
+        if earlier and self._config["habit"] == "last":
+            return earlier[-1][2]
+        return booked[0][2] if booked else None
 
     def _preference(self, option: Option) -> float:
         """Large rooms are kept for those who need them."""
@@ -59,7 +73,7 @@ class Policy:
             self._taken[when] = self._api.availability(*when)["taken"]
         day, taken = date.fromisoformat(chat["date"]), self._taken[when]
         period, week = f"{day:%a} {slot}", (day - TERM_STARTS).days // 7
-        options = []
+        box, options = self._box(chat, slot), []
         for name, room in self._rooms.items():
             where = f"{period} {name}"
             suits = room["seats"] >= chat["people"] and all(room[need] for need in needs)
@@ -69,7 +83,7 @@ class Policy:
             chance = 1 - comes[week % 2]
             if where in self._noisy:
                 chance *= self._config["through_noise"]
-            if self._usual.get(chat["group"], room["building"]) != room["building"]:
+            if box and box != room["building"]:
                 chance *= self._config["after_a_move"]
             options.append(Option(chance - CALL_OUT * comes[week % 2], slot, name, name in taken))
         return options

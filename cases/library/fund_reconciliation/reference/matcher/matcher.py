@@ -29,7 +29,8 @@ class Matcher:
         self.done: set[str] = set()
         self.seen: set[str] = set()
         self.route_used: dict[tuple[str, ...], int] = {}
-        self.on_screen: dict[str, int] = {}
+        self.reopened: dict[tuple[str, ...], bool] = {}
+        self.keyed: dict[str, list[int]] = defaultdict(lambda: [0, 0])
 
     def run(self, day: Row) -> Row:
         self.today += 1
@@ -58,11 +59,13 @@ class Matcher:
         self.cut_off[name] = self.today + config["lags"].get(entry["custodian"], 0)
         if config["route"]:
             route = tuple(entry[column] for column in config["route"])
-            marked = self.today - self.route_used.get(route, 0) > config["stale_days"]
+            marked = self.reopened.get(route, False)
+            self.reopened[route] = self.today - self.route_used.get(route, 0) > config["stale_days"]
             self.route_used[route] = self.today
         if config["screen"]:
-            marked |= self.on_screen.get(entry[config["screen"]]) == entry["nominal"]
-            self.on_screen[entry[config["screen"]]] = entry["nominal"]
+            keyed = self.keyed[entry[config["screen"]]]
+            marked |= keyed[-2] == entry["nominal"]
+            keyed.append(entry["nominal"])
         if marked:
             chance = config["marked_chance"]
             self.doubts[name] = Doubt(abs(entry["amount"]), self.cut_off[name], chance)

@@ -56,8 +56,10 @@ class Matcher:
         row = self.register[entry["entry"]] = {**entry, "in": self.morning, "cut_off": cut_off}
         route = ("route", *(row[column] for column in config["route"]))
         screen = ("screen", row[config["screen"]])
-        row["idle"] = self.morning - self.latest.get(route, {"in": 0})["in"]
-        row["repeat"] = self.latest.get(screen, {}).get("nominal") == row["nominal"]
+        on_route, on_screen = self.latest.get(route, {}), self.latest.get(screen, {})
+        row["gap"], row["idle"] = self.morning - on_route.get("in", 0), on_route.get("gap", 0)
+        row["nominal_before"] = on_screen.get("nominal")
+        row["repeat"] = on_screen.get("nominal_before") == row["nominal"]
         self.latest[route] = self.latest[screen] = row
 
     def classify(self, row: Row, unsettled: list[Row]) -> str:
