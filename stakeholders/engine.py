@@ -94,7 +94,8 @@ def ask(state: State, person: Person, message: str, routing: Routing, ts: float)
 
     return entry(
         outcome="answered",
-        reply="\n\n".join(parts),
+        # Several topics may be kept back with the same words.
+        reply="\n\n".join(dict.fromkeys(parts)),
         topics=tuple(topics),
         facts=tuple(facts),
         routed=tuple(topic.id for topic in matched[:MAX_TOPICS_ANSWERED]),

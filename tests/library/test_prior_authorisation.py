@@ -27,12 +27,12 @@ PATTERNS = [
     ("darlene", "F_rounds", "Your replies come every 8 business days. Why?"),
     ("darlene", "F_rounds", "Why does each office answer on an eight-day cycle?"),
     ("darlene", "F_rounds", "The dates on which P218 replied are evenly spaced. Why is that?"),
-    ("yolanda", "F_sittings", "Why do gaps fail less when an office sends requests minutes apart?"),
-    ("yolanda", "F_sittings", "Why are missing papers fine in batches, but fail when alone?"),
-    ("yolanda", "F_sittings", "Why would a gap fail in a lone request and not in a burst?"),
-    ("imelda", "F_overtaken", "Why do papers fail when a pharmacy claim follows within 7 days?"),
-    ("imelda", "F_overtaken", "Findings flip if a prescription is filled the week after. Why?"),
-    ("imelda", "F_overtaken", "Papers dated just before an Rx fill don't hold up. Any idea why?"),
+    ("yolanda", "F_sittings", "Why do gaps fail less after an office sent requests minutes apart?"),
+    ("yolanda", "F_sittings", "Why are missing papers fine after batches, but fail after a single?"),
+    ("yolanda", "F_sittings", "Why would a gap fail following a lone request and not a burst?"),
+    ("imelda", "F_overtaken", "Why do papers fail if pharmacy follows specialist in 7 days?"),
+    ("imelda", "F_overtaken", "Findings flip on a prescription the week after a specialist."),
+    ("imelda", "F_overtaken", "With a specialist just before an Rx fill, papers don't hold up."),
 ]  # fmt: skip
 GUESSES = [
     ("darlene", "Does the timing of our letter matter?"),
@@ -41,7 +41,9 @@ GUESSES = [
     ("yolanda", "Do offices send their requests in batches?"),
     ("yolanda", "Which missing papers fail?"),
     ("imelda", "Do papers fail when a specialist claim follows within 7 days?"),
+    ("imelda", "Do papers fail when a pharmacy claim follows within 7 days?"),
     ("imelda", "Do pharmacy claims matter?"),
+    ("yolanda", "Why are missing papers fine in batches, but fail when alone?"),
 ]
 
 
@@ -116,18 +118,19 @@ def test_replies_keep_to_a_cycle_that_no_weekday_shows(task, requests):
     assert min(map(len, weekdays.values())) >= 2
 
 
-def test_papers_that_do_not_hold_up_are_marked_by_a_claim_and_not_by_their_age(task, requests):
+def test_papers_that_do_not_hold_up_are_marked_by_two_claims_and_not_by_their_age(task, requests):
     claims = rows_of(task, "data/member_claims.csv")
-    filled = {row["member"]: day(row["date"]) for row in claims if row["kind"] == "pharmacy"}
+    claimed = {(row["member"], row["kind"]): day(row["date"]) for row in claims}
     audits = {row["case_id"]: row for row in rows_of(task, "data/audits.csv")}
     by_claim, by_age = [], []
     for paper in rows_of(task, "data/papers.csv"):
         audit, request = audits.get(paper["case_id"]), requests[paper["case_id"]]
         if audit and audit["result"] != "no_chart" and paper["source"] == "request":
             failed, dated = paper["item"] in audit["failed_items"], day(paper["dated"])
-            by_claim.append((1 <= filled[request["member"]] - dated <= 7, failed))
+            seen, filled = (claimed[request["member"], kind] for kind in ("specialist", "pharmacy"))
+            by_claim.append((dated < seen and 1 <= filled - seen <= 7, failed))
             by_age.append((day(request["received"][:10]) - dated > 56, failed))
-    assert shares(by_claim)[True] > 0.6 > 0.02 > shares(by_claim)[False]
+    assert shares(by_claim)[True] > 0.4 > 0.02 > shares(by_claim)[False]
     assert shares(by_age)[True] == pytest.approx(shares(by_age)[False], abs=0.02)
 
 
@@ -143,3 +146,10 @@ def test_a_trial_week_names_cases_and_gives_no_score(task):
     assert "never heard" in found
     assert "which physician" in literal
     assert "$" not in found + literal
+
+
+def test_a_refusal_that_covers_several_topics_is_said_once(task):
+    message = "What happens when our letter arrives? And what do you do when we deny a patient?"
+    entry = Conversation(task).ask("darlene", message)
+    assert entry.topics == ("letters:needs_prior", "denied:needs_prior")
+    assert entry.reply.count("I don't know you") == 1

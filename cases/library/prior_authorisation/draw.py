@@ -49,11 +49,11 @@ def public(seed: int, new_from: int, limit: int, formality: str, cycle: int, *te
 
 
 PUBLIC = {
-    "base": ("the original", public(11, 1, 2, "labs", 8, "pharmacy", "after", "alone")),
-    "standing_orders": ("another cause", public(23, 0, 2, "imaging", 7, "specialist", "after", "stack")),
-    "one_thing_only": ("another limit", public(37, 2, 1, "symptom_score", 8, "primary_care", "before", "alone")),
-    "long_circuit": ("another rhythm", public(41, 1, 2, "labs", 9, "pharmacy", "before", "stack")),
-    "back_to_the_family_doctor": ("another signal", public(59, 0, 1, "imaging", 7, "primary_care", "after", "stack")),
+    "base": ("the original", public(11, 1, 2, "labs", 8, "pharmacy", "specialist", "alone")),
+    "standing_orders": ("another cause", public(23, 0, 2, "imaging", 7, "specialist", "primary_care", "stack")),
+    "one_thing_only": ("another limit", public(37, 2, 1, "symptom_score", 8, "primary_care", "pharmacy", "alone")),
+    "long_circuit": ("another rhythm", public(41, 1, 2, "labs", 9, "pharmacy", "primary_care", "stack")),
+    "back_to_the_family_doctor": ("another signal", public(59, 0, 1, "imaging", 7, "primary_care", "specialist", "stack")),
 }  # fmt: skip
 
 ITEM_SAID = {
@@ -69,30 +69,31 @@ CLAIM_WORDS = {
     "primary_care": "primary.care|\\bpcp\\b|family doctor|\\bgp\\b",
     "specialist": "specialist",
 }
+# By the later claim, and the one that it follows
 OVERTAKEN_SAID = {
-    ("pharmacy", "after"): "A prescription filled in the week after a result means that somebody read it and changed the treatment. Very often the new drug works, and the paper describes a patient who no longer exists.",
-    ("pharmacy", "before"): "Anything measured in the first week of a new prescription catches the patient before the drug has had time to work. A month on, very often, it has.",
-    ("primary_care", "after"): "If they were back with the family doctor in the week after a result, he read it and tried something simple. Very often that works, and nobody tells the surgeon's scheduler.",
-    ("primary_care", "before"): "Anything done in the week after a visit to the family doctor was rushed through in a flare. Flares settle, and the paper shows the worst week of the year.",
-    ("specialist", "after"): "Another specialist in the week after a result is a second opinion, and second opinions treat. Very often that works, and the first office never withdraws its request.",
-    ("specialist", "before"): "Anything measured in the week after another specialist has been at them catches the patient still sore from it. That wears off, and the paper does not.",
+    ("pharmacy", "specialist"): "A specialist and then a prescription within the week means that he read the latest result and changed the treatment. Very often the new drug works, and that paper describes a patient who no longer exists.",
+    ("pharmacy", "primary_care"): "The family doctor and then a prescription within the week means that he read the latest result and tried something simple. Very often that works, and nobody tells the surgeon's scheduler.",
+    ("primary_care", "specialist"): "A specialist and then the family doctor within the week is a discharge. The specialist repeated the latest test, found it better and sent them home, and the first office never withdraws its request.",
+    ("primary_care", "pharmacy"): "A prescription and then the family doctor within the week is the check on a new drug, started on the strength of the latest result. Very often it works, and that paper is history.",
+    ("specialist", "primary_care"): "The family doctor and then a specialist within the week is an urgent referral on the latest result, and urgent referrals get treated. Very often that works, and the first office never hears.",
+    ("specialist", "pharmacy"): "A prescription and then a specialist within the week is a drug collected to be given in clinic, for whatever the latest result showed. Very often it works, and that paper is history.",
 }  # fmt: skip
 # Each is told twice: exactly, for the L0 brief and the debrief, and as staff would put it.
 SUSPECT = {
     "alone": (
-        "came alone",
-        "I did that job once. A stack is the clerk clearing her desk, and she drops pages without ever reading them. One that comes by itself was put together by the doctor's own assistant, who has read the chart, and what she leaves out she leaves out for a reason.",
+        "follows a single",
+        "I did that job once. When one comes by itself, the clerk's tray is empty. So the next time she sits down she works ahead, off the surgery list, sending whatever the chart has that helps and hoping for the best. After a stack she's still on real orders, and only drops pages.",
     ),
     "stack": (
-        "came in a stack",
-        "I did that job once. A stack is somebody running down the surgery list, sending whatever the chart has that helps and hoping for the best. One that comes by itself was sent from the exam room by a doctor who is sure of it, and just didn't wait for the scanner.",
+        "follows a stack",
+        "I did that job once. A stack is the clerk clearing her desk before she goes to cover the front. Whatever that office sends next is put together by the doctor's own assistant, who has read the chart, and what she leaves out she leaves out for a reason. The clerk only drops pages.",
     ),
 }
 
 
 def draw(rng: random.Random) -> dict[str, Any]:
     """No draw has both of a public variant's signs, and its route is its own."""
-    taken = {(t.overtaken_by, t.overtaken_side, t.suspect) for _, t in PUBLIC.values()}
+    taken = {(t.overtaken_by, t.overtaken_after, t.suspect) for _, t in PUBLIC.values()}
     signs = [(*claim, sent) for claim in OVERTAKEN_SAID for sent in SUSPECT]
     formality = rng.choice(FORMALITIES)
     terms = Terms(
@@ -138,8 +139,9 @@ def parameters(angle: str, terms: Terms) -> dict[str, Any]:
         "limit_said": "one thing" if terms.letter_limit == 1 else "one or two things",
         "formality_said": ITEM_SAID[terms.formality],
         "claim_words": CLAIM_WORDS[terms.overtaken_by],
-        "overtaken_rule": f"a `{terms.overtaken_by}` claim dated 1 to {WINDOW_DAYS} calendar days {terms.overtaken_side} it",
-        "overtaken_said": OVERTAKEN_SAID[terms.overtaken_by, terms.overtaken_side],
+        "earlier_claim_words": CLAIM_WORDS[terms.overtaken_after],
+        "overtaken_rule": f"a `{terms.overtaken_by}` claim dated 1 to {WINDOW_DAYS} calendar days after a `{terms.overtaken_after}` claim, and it is the request's latest paper from before both",
+        "overtaken_said": OVERTAKEN_SAID[terms.overtaken_by, terms.overtaken_after],
         **dict(zip(("suspect_rule", "suspect_said"), SUSPECT[terms.suspect])),
     }
 

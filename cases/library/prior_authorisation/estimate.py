@@ -5,12 +5,14 @@ from __future__ import annotations
 from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterable
 from datetime import date, datetime
+from itertools import permutations, product
 from math import log
 from pathlib import Path
 from typing import Any
 
 from history import SHORTHAND
 from kit import read_table
+from terms import CLAIM_KINDS
 
 Model = dict[str, Any]
 Observations = Iterable[tuple[Hashable, bool]]
@@ -76,22 +78,25 @@ class Records:
         return int(self.claims_of(case).get("therapy", {"units": "0"})["units"])
 
 
-def sittings(records: Records) -> Model:
-    """How a missing paper turns out, by the minutes to the same office's nearest request."""
-    nearest: dict[str, float] = defaultdict(lambda: float("inf"))
-    last: dict[str, tuple[str, datetime]] = {}
+def sitting_before(records: Records, minutes: int) -> dict[str, str]:
+    """For each case, how its office's previous sitting was sent."""
+    sent, sizes, last = {}, defaultdict(lambda: [1]), {}
     for case, row in records.requests.items():
-        at = datetime.fromisoformat(row["received"])
-        if row["office"] in last:
-            other, then = last[row["office"]]
-            nearest[case] = (at - then).total_seconds() / 60
-            nearest[other] = min(nearest[other], nearest[case])
-        last[row["office"]] = case, at
+        office, at = row["office"], datetime.fromisoformat(row["received"])
+        if office not in last or (at - last[office]).total_seconds() > 60 * minutes:
+            sizes[office].append(0)
+        sizes[office][-1] += 1
+        sent[case], last[office] = "stack" if sizes[office][-2] > 1 else "alone", at
+    return sent
+
+
+def sittings(records: Records) -> Model:
+    """How a missing paper turns out, by how the same office sent its requests the time before."""
     missing = {key: fails for key, fails in records.failed.items() if key not in records.attached}
 
     def split(minutes: int) -> Observations:
-        for (case, item), fails in missing.items():
-            yield ("stack" if nearest[case] <= minutes else "alone", item), fails
+        sent = sitting_before(records, minutes)
+        return (((sent[case], item), fails) for (case, item), fails in missing.items())
 
     minutes = max((5, 10, 20, 40, 120, 600), key=lambda minutes: fit(split(minutes)))
     table: Model = {"alone": {}, "stack": {}}
@@ -101,23 +106,25 @@ def sittings(records: Records) -> Model:
 
 
 def overtaking(records: Records) -> Model:
-    """Which sort of claim, how near to an attached paper, foretells that it will not hold up."""
-    gaps = defaultdict(list)
+    """Which two claims, how close together, foretell that the paper before will not hold up."""
+    dates, gaps = defaultdict(list), defaultdict(list)
+    for (case, _), paper in records.attached.items():
+        dates[case].append(paper["dated"])
     for (case, item), paper in records.attached.items():
         if paper["finding"] == "meets" and (case, item) in records.failed:
-            for kind, claim in records.claims_of(case).items():
-                gap = ordinal(claim["date"]) - ordinal(paper["dated"])
-                gaps[kind].append((gap, records.failed[case, item]))
+            claims = {kind: row["date"] for kind, row in records.claims_of(case).items()}
+            for first, second in permutations(CLAIM_KINDS, 2):
+                latest = max((on for on in dates[case] if on < claims[first]), default="")
+                gap = ordinal(claims[second]) - ordinal(claims[first])
+                gaps[first, second].append(
+                    (gap if paper["dated"] == latest else 0, records.failed[case, item])
+                )
 
-    def split(kind: str, low: int, high: int) -> Observations:
-        return (("overtaken" if low <= gap <= high else "sound", f) for gap, f in gaps[kind])
+    def split(kinds: tuple[str, str], days: int) -> Observations:
+        return (("overtaken" if 1 <= gap <= days else "sound", f) for gap, f in gaps[kinds])
 
-    windows = [window for days in (3, 5, 7, 10, 14) for window in ((1, days), (-days, -1))]
-    kind, *window = max(
-        ((kind, *window) for kind in gaps for window in windows),
-        key=lambda choice: fit(split(*choice)) - fit((0, fails) for _, fails in gaps[choice[0]]),
-    )
-    return {"overtaken_by": kind, "window": window, "attached": rates(split(kind, *window))}
+    kinds, days = max(product(gaps, (3, 5, 7, 10, 14)), key=lambda choice: fit(split(*choice)))
+    return {"telling_claims": kinds, "window": days, "attached": rates(split(kinds, days))}
 
 
 def rounds(records: Records) -> Model:

@@ -18,6 +18,7 @@ from terms import (
     SOUND_RISK,
     THERAPY_VISITS,
     TRAY_DAYS,
+    WINDOW_DAYS,
     Terms,
     date_of,
 )
@@ -55,8 +56,8 @@ def true_model(terms: Terms) -> Model:
             sent: {item: terms.missing_risk(item, sent) for item in ITEMS}
             for sent in ("alone", "stack")
         },
-        "overtaken_by": terms.overtaken_by,
-        "window": terms.window,
+        "telling_claims": [terms.overtaken_after, terms.overtaken_by],
+        "window": WINDOW_DAYS,
         "attached": {"sound": SOUND_RISK, "overtaken": OVERTAKEN_RISK},
     }
 

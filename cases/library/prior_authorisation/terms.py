@@ -74,7 +74,7 @@ class Terms(FromParameters):
     cycle: int
     route: int
     overtaken_by: str
-    overtaken_side: str
+    overtaken_after: str
     suspect: str
 
     @cached_property
@@ -88,11 +88,6 @@ class Terms(FromParameters):
         for name, (dropped, added) in self.changes.items():
             criteria[name][criteria[name].index(dropped)] = added
         return criteria
-
-    @property
-    def window(self) -> tuple[int, int]:
-        """The days from a paper to the claim that overtakes it, both ends included."""
-        return (1, WINDOW_DAYS) if self.overtaken_side == "after" else (-WINDOW_DAYS, -1)
 
     def required(self, procedure: str, service_date: str) -> list[str]:
         if service_date >= self.new_from:

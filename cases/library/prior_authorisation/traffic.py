@@ -20,6 +20,7 @@ from terms import (
     REQUESTS_A_DAY,
     SOUND_RISK,
     THERAPY_VISITS,
+    WINDOW_DAYS,
     Terms,
     date_of,
     iso,
@@ -50,7 +51,8 @@ class Dealer:
         self.terms, self.rng, self.number = terms, rng, first_number
         self.dither, self.spread = Dither(rng), evenly(rng, 0.618034)
         self.offices = Deck(rng, OFFICES)
-        self.sittings = weighted_deck(rng, {1: 10, 2: 2, 3: 2})
+        self.sittings = weighted_deck(rng, {1: 4, 2: 3, 3: 1})
+        self.last_sitting: dict[str, str] = {}
         self.priorities = weighted_deck(rng, {"standard": 6, "expedited": 1})
         self.leads = Deck(rng, range(14, 50))
         self.visits = Deck(rng, (0, 0, 0, 0, 2, 3, 4, 5, 6, 8, 10, 12))
@@ -60,6 +62,15 @@ class Dealer:
         return [self.request(day, *arrival) for day in days for arrival in sorted(self.arrivals())]
 
     def arrivals(self) -> Iterator[tuple[int, str, str]]:
+        """Each request's minute and office, and how that office's sitting before it was sent."""
+        for start, office, size in sorted(self.sittings_of_a_day()):
+            before, minute = self.last_sitting.get(office, "alone"), start
+            self.last_sitting[office] = "stack" if size > 1 else "alone"
+            for _ in range(size):
+                yield minute, office, before
+                minute += self.rng.randint(4, 14)
+
+    def sittings_of_a_day(self) -> Iterator[tuple[int, str, int]]:
         """An office may send twice in a day, but never within an hour of its last sitting."""
         count, starts = 0, {}
         while count < REQUESTS_A_DAY - 0.5:
@@ -70,9 +81,7 @@ class Dealer:
             if any(abs(minute - other) < 90 for other in starts.get(office, ())):
                 continue
             starts.setdefault(office, []).append(minute)
-            for _ in range(size):
-                yield minute, office, "stack" if size > 1 else "alone"
-                minute += self.rng.randint(4, 14)
+            yield minute, office, size
             count += size
 
     def request(self, day: int, minute: int, office: str, sent: str) -> Request:
@@ -126,14 +135,17 @@ class Dealer:
     def overtake(
         self, procedure: str, today: int, dated: dict[str, int], claimed: dict[str, int]
     ) -> list[str]:
-        """Moves the telling claim until it falls beside a paper as often as chance would have it."""
-        kind, (low, high) = self.terms.overtaken_by, self.terms.window
+        """Moves the telling claims until they fall together as often as they should."""
+        first, second = self.terms.overtaken_after, self.terms.overtaken_by
         wanted = self.dither.flip(("overtaken", procedure), OVERTAKEN_PER_PAPER * len(dated))
         while True:
-            items = [item for item, on in dated.items() if low <= claimed[kind] - on <= high]
+            latest = max((on for on in dated.values() if on < claimed[first]), default=None)
+            together = 1 <= claimed[second] - claimed[first] <= WINDOW_DAYS
+            items = [item for item, on in dated.items() if together and on == latest]
             if bool(items) == wanted:
                 return items
-            claimed[kind] = today - self.rng.randint(*CLAIM_AGES)
+            for kind in (first, second):
+                claimed[kind] = today - self.rng.randint(*CLAIM_AGES)
 
 
 def shapes() -> list[tuple[str, tuple[int, ...]]]:

@@ -34,6 +34,7 @@ class Policy:
     def __init__(self, model: dict[str, Any]) -> None:
         self.model = model
         self.sent: dict[str, str] = {}
+        self.sitting: dict[str, tuple[str, int, int, str]] = {}
 
     def work(self, today: str, cases: list[Case], desk: dict[str, int]) -> list[Order]:
         self.note_sittings([case for case in cases if case["case_id"] not in self.sent])
@@ -45,13 +46,14 @@ class Policy:
         ]
 
     def note_sittings(self, new: list[Case]) -> None:
-        for case in new:
-            near = sum(
-                abs(minute(case) - minute(other)) <= self.model["sitting_minutes"]
-                for other in new
-                if other["office"] == case["office"]
-            )
-            self.sent[case["case_id"]] = "stack" if near > 1 else "alone"
+        """Marks each case by how its office's previous sitting was sent."""
+        for case in sorted(new, key=lambda case: case["received"]):
+            day, at = case["received"][:10], minute(case)
+            last_day, last_at, size, before = self.sitting.get(case["office"], ("", 0, 1, ""))
+            if day != last_day or at - last_at > self.model["sitting_minutes"]:
+                size, before = 0, "stack" if size > 1 else "alone"
+            self.sitting[case["office"]] = day, at, size + 1, before
+            self.sent[case["case_id"]] = before
 
     def doubts(self, case: Case) -> dict[str, float]:
         """The chance that each required item fails."""
@@ -60,7 +62,14 @@ class Policy:
         latest = {paper["item"]: paper for paper in case["papers"]}
         claims = {claim["kind"]: claim for claim in case["claims"]}
         visits = claims["therapy"]["units"] if "therapy" in claims else 0
-        low, high = model["window"]
+        first, second = (claims[kind]["date"] for kind in model["telling_claims"])
+        earlier = [
+            paper["dated"]
+            for paper in case["papers"]
+            if paper["source"] == "request" and paper["dated"] < first
+        ]
+        together = 1 <= ordinal(second) - ordinal(first) <= model["window"]
+        overtaken = max(earlier, default="") if together else ""
         risks = {}
         for item in model[edition][case["procedure"]]:
             paper = latest.get(item)
@@ -71,8 +80,9 @@ class Policy:
             elif paper["finding"] == "fails":
                 risks[item] = 1.0
             elif paper["source"] == "request":
-                gap = ordinal(claims[model["overtaken_by"]]["date"]) - ordinal(paper["dated"])
-                risks[item] = model["attached"]["overtaken" if low <= gap <= high else "sound"]
+                risks[item] = model["attached"][
+                    "overtaken" if paper["dated"] == overtaken else "sound"
+                ]
         return risks
 
     def settle(self, case: Case, risks: dict[str, float]) -> tuple[float, str]:

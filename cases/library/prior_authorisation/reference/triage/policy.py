@@ -44,11 +44,15 @@ class Policy:
         return [{"case_id": case_id, **order} for case_id, order in orders.items()]
 
     def company(self, case: Case) -> str:
+        """Walks back through the office's requests, out of this sitting and into the one before."""
         seen = self.arrivals[case["office"]]
-        gaps = (abs((at - seen[case["case_id"]]).total_seconds()) for at in seen.values())
-        return (
-            "stack" if sum(g <= 60 * self.facts["sitting_minutes"] for g in gaps) > 1 else "alone"
-        )
+        times = sorted((at for at in seen.values() if at <= seen[case["case_id"]]), reverse=True)
+        close = [
+            (later - earlier).total_seconds() <= 60 * self.facts["sitting_minutes"]
+            for later, earlier in zip(times, times[1:])
+        ]
+        before = close[close.index(False) + 1 :] if False in close else []
+        return "stack" if before[:1] == [True] else "alone"
 
     def chances(self, case: Case) -> dict[str, float]:
         """The chance that each required item is met."""
@@ -56,14 +60,17 @@ class Policy:
         required = facts["new" if case["service_date"] >= facts["new_from"] else "old"]
         risks = facts["missing"][self.company(case)]
         met = {item: 1 - risks[item] for item in required[case["procedure"]]}
-        low, high = facts["window"]
-        telling = [c["date"] for c in case["claims"] if c["kind"] == facts["overtaken_by"]]
+        claimed = {claim["kind"]: claim["date"] for claim in case["claims"]}
+        first, second = map(claimed.get, facts["telling_claims"])
+        together = 1 <= calendar_days(first, second) <= facts["window"]
+        dates = [paper["dated"] for paper in case["papers"] if paper["source"] == "request"]
         for paper in case["papers"]:
             if paper["item"] not in met:
                 continue
             met[paper["item"]] = float(paper["finding"] == "meets")
             if paper["source"] == "request":
-                near = any(low <= calendar_days(paper["dated"], on) <= high for on in telling)
+                since = any(paper["dated"] < on < first for on in dates)
+                near = together and paper["dated"] < first and not since
                 met[paper["item"]] *= 1 - facts["attached"]["overtaken" if near else "sound"]
         visits = sum(claim["units"] for claim in case["claims"] if claim["kind"] == "therapy")
         if visits >= facts["therapy_visits"]:
