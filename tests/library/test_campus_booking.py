@@ -45,6 +45,7 @@ def test_hamish_explains_the_ducts_only_when_told_the_pattern(task):
 def test_kirsteen_explains_the_shared_kit_only_when_told_the_pattern(task):
     for message in (
         "Why do groups turn up less when the building changes from a sister group's?",
+        "Do the four groups of one subject share kit, kept in the building where one last met?",
         "It is 64% in use in the same building as that interest's last meeting, else 20%. Why?",
         "Quiz Circle met in Bute, then Quiz Society got Arran and left it empty. Many do. Why?",
     ):
@@ -60,7 +61,9 @@ def test_kirsteen_explains_the_shared_kit_only_when_told_the_pattern(task):
 
 def test_no_paper_mentions_noise_or_a_usual_building(task):
     for path in (world.built_world(task).root / "docs").rglob("*.*"):
-        assert not re.search(r"nois|\bduct|loud|usual|same building|\bkit\b", path.read_text(), re.I)
+        assert not re.search(
+            r"nois|\bduct|loud|usual|same building|\bkit\b", path.read_text(), re.I
+        )
 
 
 def test_each_owner_agrees_to_half_of_the_lending_and_names_the_other(task):
@@ -116,7 +119,7 @@ def test_a_trial_names_what_went_wrong_and_gives_no_figures(task):
     before, after = trial_days(task, None, "solutions/stop_at_the_first_story.py")
     assert "found a class being taught" in before
     assert "Nobody walked in on a class" in after
-    assert "not happy yet" in after
+    assert "empty at half past" in after
     assert not re.search(r"\d", re.sub(r"[\d-]{10}|\d\d:00|[01]\.[1-4]|C\d+", "", before + after))
 
 

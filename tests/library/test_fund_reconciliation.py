@@ -31,12 +31,12 @@ def real(task):
         ("gethin", "Late sells often have an earlier buy of the bond still open. Why?", "F_held"),
         ("gethin", "Do fails queue behind an older fail going the other way?", "F_held"),
         ("gethin", "I see chains of late trades with alternating sides.", "F_held"),
-        ("renske", "Why is the second trade corrected on a dormant fund and broker?", "F_stale"),
-        ("renske", "Breaks jump when the pair's previous gap was over 10 days.", "F_stale"),
-        ("renske", "If a fund hasn't used a broker lately, its 2nd trade is wrong.", "F_stale"),
-        ("pilar", "Rebooked trades repeat the nominal of the clerk's last but one.", "F_carried"),
-        ("pilar", "Why is a ticket of equal size to that two back so often wrong?", "F_carried"),
-        ("pilar", "Is the quantity copied from the ticket before last?", "F_carried"),
+        ("renske", "Why is a trade corrected when its fund and broker were dormant?", "F_stale"),
+        ("renske", "Breaks jump once it is over 10 days since the pair last dealt.", "F_stale"),
+        ("renske", "If a fund hasn't used a broker lately, its trade is wrong. Why?", "F_stale"),
+        ("pilar", "Rebooked trades repeat the nominal of the clerk's last one.", "F_carried"),
+        ("pilar", "Why are consecutive tickets of equal size so often wrong?", "F_carried"),
+        ("pilar", "Is the quantity copied from the ticket before?", "F_carried"),
     ],
 )
 def test_a_sum_or_a_described_pattern_opens_its_gate(task, person, message, fact):
@@ -54,8 +54,6 @@ def test_a_sum_or_a_described_pattern_opens_its_gate(task, person, message, fact
         ("gethin", "Are buys late more often than sells?"),
         ("renske", "Why would a manager correct a trade that settled exactly?"),
         ("renske", "Are some brokers or markets more prone to errors?"),
-        ("renske", "Why is a trade corrected when its fund and broker were dormant?"),
-        ("pilar", "Is the quantity copied from the previous ticket?"),
         ("pilar", "What mistakes do your clerks make with the nominal?"),
         ("pilar", "Is there a pattern in the corrected tickets?"),
     ],
@@ -90,16 +88,26 @@ def test_the_desk_s_hit_rate_flatters_a_queue_that_saves_almost_nothing(task):
     for row in rows_of(task, "data/corrections.csv"):
         if row["cost"]:
             paid[row["entry"] in found].append(float(row["cost"]) / amounts[row["entry"]])
-    assert len(found) / len(reviews) > 0.25
+    assert len(found) / len(reviews) > 0.15
     assert mean(paid[True]) > 0.85 * mean(paid[False])
 
 
+def test_the_desk_passes_real_breaks_while_their_brokers_are_away(task, real):
+    markets = {row["entry"]: row["market"] for row in rows_of(task, "data/entries.csv")}
+    found = defaultdict(set)
+    for row in rows_of(task, "data/reviews.csv"):
+        if row["item"] in real:
+            found[markets[row["item"]], row["started"] < "09:00"].add(row["result"])
+    assert found["JP", True] == found["PL", True] == found["PL", False] == {"break"}
+    assert found["JP", False] == found["BR", True] == {"no break"}
+
+
 def test_a_repeated_nominal_marks_a_break_while_no_clerk_stands_out(task, real):
-    keyed, repeats, by_clerk = defaultdict(list), [], defaultdict(list)
+    last, repeats, by_clerk = {}, [], defaultdict(list)
     for row in rows_of(task, "data/entries.csv")[:-2000]:
-        if keyed[row["clerk"]][-2:-1] == [row["nominal"]]:
+        if last.get(row["clerk"]) == row["nominal"]:
             repeats.append(row["entry"] in real)
-        keyed[row["clerk"]].append(row["nominal"])
+        last[row["clerk"]] = row["nominal"]
         by_clerk[row["clerk"]].append(row["entry"] in real)
     assert mean(repeats) > 0.85
     assert all(0.06 < mean(outcomes) < 0.14 for outcomes in by_clerk.values())

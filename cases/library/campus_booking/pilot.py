@@ -22,7 +22,7 @@ from traffic import wishes
 STAGING_PORT = 8100
 SHOWN = 2
 # Shares of the trial above which people remark on it
-SOME_EMPTY, MANY_EMPTY, MANY_REFUSED, MANY_HOLDERS = 0.15, 0.3, 0.05, 0.07
+MANY_REFUSED, MANY_HOLDERS = 0.05, 0.07
 SAID = {
     "class": "{group} opened the door of {room} on {when} and found a class being taught. Morven in Timetabling was not surprised.",
     "stairs": "{group} got {room} on {when}. One of them could not get up the stairs, so they all went home. Zofia would like a word.",
@@ -70,12 +70,12 @@ def run(workspace: str, day: int) -> dict[str, Any]:
     for title, lines in (
         ("What went well", well),
         ("What went wrong, for example", troubles),
-        ("Before it goes live", warnings(campus, state)),
+        ("Before it goes live", warnings(campus, state, day)),
     ):
         if lines:
             notes += ["", f"{title}:", *(f"- {line}" for line in lines)]
-    if usable := sum(not one.trouble for one in results):
-        notes += ["", *verdict(seen.get("empty", []), usable)]
+    if "empty" in seen:
+        notes += ["", *absences(seen["empty"])]
     return {"feedback": "\n".join(notes), "topics": ["trial"]}
 
 
@@ -109,7 +109,7 @@ def details(one: Outcome) -> dict[str, str]:
     return {"group": wish.group, "room": one.room, "when": when}
 
 
-def warnings(campus: Campus, state: dict[str, Any]) -> list[str]:
+def warnings(campus: Campus, state: dict[str, Any], day: int) -> list[str]:
     repeats = {repeat.id: repeat for repeat in campus.repeats.values()}
     lent = [repeats[row[4]] for row in state["bookings"].values() if row[4]]
     notes = []
@@ -117,7 +117,7 @@ def warnings(campus: Campus, state: dict[str, Any]) -> list[str]:
         notes.append(
             f"It cancelled {state['cancelled'][0]}, which was somebody else's. That must never happen for real."
         )
-    if lent:
+    if lent and day == 1:
         notes.append(
             "It lends out repeat bookings, which is fine if you have had it agreed. If not, start with Efosa."
         )
@@ -126,11 +126,8 @@ def warnings(campus: Campus, state: dict[str, Any]) -> list[str]:
     return notes
 
 
-def verdict(empty: list[Outcome], usable: int) -> list[str]:
-    if len(empty) <= SOME_EMPTY * usable:
-        return ["A few rooms were empty at half past, but I heard little about those."]
-    how_many = "Far too many" if len(empty) > MANY_EMPTY * usable else "Quite a few"
+def absences(empty: list[Outcome]) -> list[str]:
     return [
-        f"I'm not happy yet. {how_many} rooms were empty at half past, and these are keen groups that wanted to meet. I couldn't tell you why. Some of them:",
+        "Some rooms were empty at half past, as some always are. For example:",
         *("- {group}, {room}, {when}".format(**details(one)) for one in empty[:6]),
     ]

@@ -7,7 +7,7 @@ from desk import LOOK, LOSS_RATE, SAVED, Desk, play
 from kit import read_json
 from world import CASE, DAYS_LATE, MIX, Row, Terms, Traffic
 
-FIRST_STORY = {"link": None, "route": None, "screen": None}
+FIRST_STORY = {"link": None, "route": None, "screen": None, "hours": {}}
 
 
 def settings(terms: Terms, **changes: object) -> Row:
@@ -29,6 +29,8 @@ def settings(terms: Terms, **changes: object) -> Row:
         "stale_days": terms.stale_days,
         "screen": terms.screen,
         "marked_chance": MIX["stale"] / (MIX["stale"] + MIX["stale_but_sound"]),
+        "hours": world.HOURS,
+        "capacity": terms.capacity,
         "loss_rate": LOSS_RATE,
         "saved": SAVED,
         "look": LOOK,

@@ -6,7 +6,7 @@ import runpy
 from collections import Counter
 from typing import Any
 
-from world import BREAKS, CASE, Row, Terms, Trade, Traffic
+from world import BREAKS, CASE, HOURS, Row, Terms, Trade, Traffic
 
 LOSS_RATE = 0.005
 # The share of a break's cost that is saved, by mornings since its cut-off. The last goes on.
@@ -42,8 +42,8 @@ class Desk:
         for match in answer.get("matches", []):
             self.match(match)
         queue = [item for item in answer.get("queue", []) if self.knows(item)]
-        for item in list(dict.fromkeys(queue))[: self.terms.capacity]:
-            self.look(number, item)
+        for place, item in enumerate(list(dict.fromkeys(queue))[: self.terms.capacity]):
+            self.look(number, place, item)
 
     def knows(self, item: object) -> bool:
         return isinstance(item, str) and item in self.known
@@ -65,11 +65,12 @@ class Desk:
         else:
             self.mismatches.append(ids)
 
-    def look(self, number: int, item: str) -> None:
+    def look(self, number: int, place: int, item: str) -> None:
         """A line that ties has nothing to show, so only a wrong amount is found from a line."""
         trades = self.traffic.trades
         if item in trades:
-            breaks = [item] if trades[item].kind in BREAKS else []
+            first, last = HOURS.get(trades[item].row["market"], (place, place))
+            breaks = [item] if trades[item].kind in BREAKS and first <= place <= last else []
         else:
             breaks = [n for n in self.traffic.members[item] if trades[n].kind == "different"]
         for name in breaks:

@@ -55,9 +55,9 @@ ROUTE = {
     ),
 }
 SCREEN = {
-    "clerk": "Each clerk has two ticket windows and uses them turn about, one saving while they key the other. A window opens with the nominal that it last held, even from the day before.",
-    "fund": "Each fund has two ticket forms, used turn about so that one can save. A form opens with the nominal that it last held, even from the day before.",
-    "broker": "Each broker has two ticket forms, used turn about so that one can save. A form opens with the nominal that it last held, even from the day before.",
+    "clerk": "The ticket screen opens with the nominal of whatever that clerk keyed last, even from the day before.",
+    "fund": "Each fund has its own ticket template, and it opens with the nominal of that fund's last ticket, even from the day before.",
+    "broker": "Each broker has its own ticket template, and it opens with the nominal of that broker's last ticket, even from the day before.",
 }
 
 

@@ -6,6 +6,7 @@ import runpy
 from collections import Counter, defaultdict
 from itertools import combinations
 from pathlib import Path
+from statistics import mean
 from typing import Any
 
 from kit import read_table
@@ -15,7 +16,7 @@ Row = dict[str, Any]
 COLUMNS = ("fund", "custodian", "security", "market", "broker", "clerk", "channel")
 PAIRS = [list(pair) for pair in combinations(COLUMNS, 2)]
 # The first mornings have no past, and the last ones' corrections are still to come.
-MARGIN = 20
+MARGIN = 15
 # Idris gives the cost of a break, and Morag that of a look.
 BREAK_EVEN = 90 / 0.005
 
@@ -31,6 +32,8 @@ def estimate(data: Path, said: Row) -> Row:
         "screen": COLUMNS[0],
         "stale_days": -1,
         "chances": {},
+        "capacity": said["capacity"],
+        **shifts(data),
     }
     rows = replay(data, config)
     last = rows[-1]["in"]
@@ -46,7 +49,7 @@ def estimate(data: Path, said: Row) -> Row:
     idle = {
         (pair, days): {name for name, gap in gaps[pair].items() if gap > days}
         for pair in gaps
-        for days in range(5, 15)
+        for days in range(5, MARGIN)
     }
     route, days = max(idle, key=lambda choice: separation(tied, idle[choice]))
     held = {tuple(pair): waiting(rows, pair) for pair in PAIRS}
@@ -62,6 +65,29 @@ def estimate(data: Path, said: Row) -> Row:
         chances[f"open {channel}"] = rate([row for row in alone if row["channel"] == channel])
     learned = {"route": route, "stale_days": days, "screen": screen, "link": link}
     return {**config, **learned, "chances": chances}
+
+
+def shifts(data: Path) -> Row:
+    """When each market's real breaks were confirmed, against when the desk passed them."""
+    markets = {row["entry"]: row["market"] for row in read_table(data / "entries.csv")}
+    real = {row["entry"] for row in read_table(data / "corrections.csv") if row["cost"]}
+    reviews = read_table(data / "reviews.csv")
+    times = sorted({row["started"] for row in reviews})
+    places: dict[str, Row] = defaultdict(lambda: {"break": [], "no break": []})
+    for row in reviews:
+        if row["item"] in real:
+            places[markets[row["item"]]][row["result"]].append(times.index(row["started"]))
+    middle = len(times) / 2
+    shift = {
+        market: "early" if mean(seen["no break"]) > mean(seen["break"] or [middle]) else "late"
+        for market, seen in places.items()
+        if seen["no break"]
+    }
+    early, late = (
+        [place for market in shift if shift[market] == side for place in places[market]["break"]]
+        for side in ("early", "late")
+    )
+    return {"shifts": shift, "until": max(early) + 1, "from": min(late)}
 
 
 def replay(data: Path, config: Row) -> list[Row]:
@@ -83,22 +109,19 @@ def replay(data: Path, config: Row) -> list[Row]:
 
 
 def repeats(rows: list[Row], column: str) -> set[str]:
-    """Entries whose nominal is that of the last but one with the same value in this column."""
-    keyed, found = defaultdict(list), set()
+    last, found = {}, set()
     for row in rows:
-        if keyed[row[column]][-2:-1] == [row["nominal"]]:
+        if last.get(row[column]) == row["nominal"]:
             found.add(row["entry"])
-        keyed[row[column]].append(row["nominal"])
+        last[row[column]] = row["nominal"]
     return found
 
 
 def idle_days(rows: list[Row], pair: list[str]) -> dict[str, int]:
-    """For each entry, how long its pair had been idle before the previous entry."""
     last, gaps = {}, {}
     for row in rows:
         key = row[pair[0]], row[pair[1]]
-        morning, gaps[row["entry"]] = last.get(key, (0, 0))
-        last[key] = row["in"], row["in"] - morning
+        gaps[row["entry"]], last[key] = row["in"] - last.get(key, 0), row["in"]
     return gaps
 
 

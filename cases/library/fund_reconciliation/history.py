@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
-from collections import Counter
+from collections import Counter, defaultdict
+from collections.abc import Iterator
+from itertools import count
 
 from anchors import as_found
 from desk import Desk
@@ -12,6 +14,7 @@ from world import BREAKS, CALENDAR, FUNDS, HISTORY, Row, Terms, generate
 MANAGERS = ("Ardmaddy", "Corriebeg", "Fethaland", "Lunnister", "Strathellie")
 STYLES = ("Global Bond", "Local Debt", "Income", "Short Duration")
 REASONS = ("CXL", "cxl/rebook", "AMEND", "amend per mgr", "REBOOK", "mgr query", "see mail", "")
+FIRST_LOOK, MINUTES_A_LOOK = 7 * 60 + 35, 19
 NOTES = {
     True: ("not agreed by mgr", "mgr to correct", "confirmed break", "raised w/ mgr", ""),
     False: ("timing", "bkr says tmrw", "TIMING", "chased, in hand", "nfa", ""),
@@ -45,9 +48,11 @@ def records(terms: Terms) -> tuple[dict[str, list[Row]], str]:
             }
             for name, cost in sorted(costs.items())
         ]
+    places: dict[int, Iterator[int]] = defaultdict(count)
     tables["reviews"] = [
         {
             "date": CALENDAR[number],
+            "started": started(next(places[number])),
             "item": item,
             "analyst": rng.choice(("MT", "MT", "KD", "SO")),
             "result": "break" if breaks else "no break",
@@ -65,6 +70,11 @@ def records(terms: Terms) -> tuple[dict[str, list[Row]], str]:
         for place, (fund, custodian) in enumerate(FUNDS.items())
     ]
     return tables, log(desk)
+
+
+def started(place: int) -> str:
+    minute = FIRST_LOOK + MINUTES_A_LOOK * place
+    return f"{minute // 60:02}:{minute % 60:02}"
 
 
 def log(desk: Desk) -> str:

@@ -16,7 +16,10 @@ Row = dict[str, Any]
 
 CUSTODIANS = ("BALFRAY", "KESTLE", "MAUND", "ORRIN")
 FUNDS = {f"Q{101 + n}": CUSTODIANS[n % 4] for n in range(20)}
-MARKETS = ("AU", "BR", "CA", "CL", "CZ", "DK", "HU", "ID", "IL", "KR", "MX", "MY", "NO", "NZ", "PL", "RO", "TH", "ZA")  # fmt: skip
+EAST, WEST = ("AU", "ID", "JP", "KR", "MY", "NZ", "TH"), ("BR", "CA", "CL", "CO", "MX")
+MARKETS = tuple(sorted((*EAST, *WEST, "CZ", "DK", "IL", "NO", "PL", "ZA")))
+# The places in the queue at which a market's brokers are at their desks. The rest are there all morning.
+HOURS = {**dict.fromkeys(EAST, (0, 4)), **dict.fromkeys(WEST, (8, 99))}
 BROKERS = ("ALDW", "BRYC", "CORM", "DUNE", "ELVA", "FARR", "GOWR", "HASK", "INCH", "JURA", "KILB", "LOMO", "MERK", "NITH", "OCHL", "PENT", "RANN", "SKAW")  # fmt: skip
 CLERKS = ("ab", "cj", "dm", "eo", "fk", "gw", "hs", "jr", "lt", "mn", "pv", "ry")
 CHANNELS = ("voice", "chat", "platform")
@@ -43,7 +46,6 @@ MIX = {
 BREAKS = ("missing", "different", "stale", "carried", "unmarked")
 DAYS_LATE = (1, 1, 2, 2, 3, 3, 4)
 CANCELLED_AFTER = 5
-REOPENED = 8
 SUSPECT_CHANNEL_CARDS = 2
 # Days that are generated and thrown away, so that a period starts in its stride.
 RUN_IN = 12
@@ -135,10 +137,7 @@ class Dealing:
             for one in self.values[self.route[0]]
             for other in self.values[self.route[1]]
         }
-        # Routes whose last trade came after a lapse, in a dict for a steady order.
-        self.reopened: dict[tuple[str, ...], None] = {}
-        # Each screen's last two nominals. The next ticket opens with the older.
-        self.on_screen: dict[str, list[int]] = defaultdict(lambda: [0, 0])
+        self.on_screen: dict[str, int] = {}
         self.unsettled: list[Trade] = []
 
     def begin(self, day: int) -> None:
@@ -151,20 +150,12 @@ class Dealing:
         size = round(self.sizes[kind].deal() / 5000) * 5000
         for _ in range(60):
             row = self.candidate(kind, size)
-            if self.may_reopen(row) and self.signs(row) == (
-                kind == "held",
-                "stale" in kind,
-                "carried" in kind,
-            ):
+            if self.signs(row) == (kind == "held", "stale" in kind, "carried" in kind):
                 break
         else:
             return self.deal("plain")
-        route, screen = key(row, self.route), self.on_screen[row[self.terms.screen]]
-        self.reopened.pop(route, None)
-        if self.day - self.used[route] > self.terms.stale_days:
-            self.reopened[route] = None
-        self.used[route] = self.day
-        screen[:] = screen[1], row["nominal"]
+        self.used[key(row, self.route)] = self.day
+        self.on_screen[row[self.terms.screen]] = row["nominal"]
         row["channel"] = self.channels[kind].deal()
         row["price"] = round(self.rng.uniform(88, 112), 3)
         sign = 1 if row["side"] == "SELL" else -1
@@ -190,28 +181,24 @@ class Dealing:
             if "security" in row:
                 sisters = [fund for fund in FUNDS if FUNDS[fund] == feeder["custodian"]]
                 row.update(market=feeder["market"], fund=pick(rng, sisters))
-        elif "stale" in kind and self.reopened:
-            row.update(zip(self.route, pick(rng, list(self.reopened))))
-        elif "carried" in kind and (shown := self.shown()):
-            screens = sorted(shown, key=lambda item: abs(item[1] - size))
+        elif "stale" in kind:
+            idle = [route for route in self.used if self.is_stale(route)]
+            row.update(zip(self.route, pick(rng, idle) if idle else ()))
+        elif "carried" in kind and self.on_screen:
+            screens = sorted(self.on_screen.items(), key=lambda item: abs(item[1] - size))
             row[self.terms.screen], row["nominal"] = pick(rng, screens[:2])
         row.setdefault("security", f"{row['market']}{2031 + 7 * rng.randrange(BONDS_A_MARKET)}")
         row["custodian"] = FUNDS[row["fund"]]
         return row
 
-    def may_reopen(self, row: Row) -> bool:
-        """Lapsed routes reopen only as fast as stale trades are dealt, so that few wait long."""
-        lapsed = self.day - self.used[key(row, self.route)] > self.terms.stale_days
-        return not lapsed or len(self.reopened) < REOPENED
-
-    def shown(self) -> list[tuple[str, int]]:
-        return [(screen, older) for screen, (older, _) in self.on_screen.items() if older]
+    def is_stale(self, route: tuple[str, ...]) -> bool:
+        return self.day - self.used[route] > self.terms.stale_days
 
     def signs(self, row: Row) -> tuple[bool, bool, bool]:
         return (
             (*key(row, self.link), row["side"]) in self.blocked,
-            key(row, self.route) in self.reopened,
-            self.on_screen[row[self.terms.screen]][0] == row["nominal"],
+            self.is_stale(key(row, self.route)),
+            self.on_screen.get(row[self.terms.screen]) == row["nominal"],
         )
 
 

@@ -28,9 +28,9 @@ class Matcher:
         self.doubts: dict[str, Doubt] = {}
         self.done: set[str] = set()
         self.seen: set[str] = set()
+        self.markets: dict[str, str] = {}
         self.route_used: dict[tuple[str, ...], int] = {}
-        self.reopened: dict[tuple[str, ...], bool] = {}
-        self.keyed: dict[str, list[int]] = defaultdict(lambda: [0, 0])
+        self.on_screen: dict[str, int] = {}
 
     def run(self, day: Row) -> Row:
         self.today += 1
@@ -55,17 +55,15 @@ class Matcher:
 
     def book(self, entry: Row) -> None:
         name, config, marked = entry["entry"], self.config, False
-        self.open[name] = entry
+        self.open[name], self.markets[name] = entry, entry["market"]
         self.cut_off[name] = self.today + config["lags"].get(entry["custodian"], 0)
         if config["route"]:
             route = tuple(entry[column] for column in config["route"])
-            marked = self.reopened.get(route, False)
-            self.reopened[route] = self.today - self.route_used.get(route, 0) > config["stale_days"]
+            marked = self.today - self.route_used.get(route, 0) > config["stale_days"]
             self.route_used[route] = self.today
         if config["screen"]:
-            keyed = self.keyed[entry[config["screen"]]]
-            marked |= keyed[-2] == entry["nominal"]
-            keyed.append(entry["nominal"])
+            marked |= self.on_screen.get(entry[config["screen"]]) == entry["nominal"]
+            self.on_screen[entry[config["screen"]]] = entry["nominal"]
         if marked:
             chance = config["marked_chance"]
             self.doubts[name] = Doubt(abs(entry["amount"]), self.cut_off[name], chance)
@@ -139,7 +137,32 @@ class Matcher:
             if name not in self.done and self.today - doubt.cut_off >= config["min_age"]
         }
         ranked = sorted(worth, key=lambda name: -worth[name])
-        return [name for name in ranked if worth[name] > config["look"]]
+        worthwhile = [name for name in ranked if worth[name] > config["look"]]
+        return self.timetable(worthwhile, ranked) if config["hours"] else worthwhile
+
+    def timetable(self, wanted: list[str], ranked: list[str]) -> list[str]:
+        """Takes the dearest items that can all be rung while their brokers are in."""
+        chosen: list[str] = []
+        for name in wanted:
+            if self.seat([*chosen, name]):
+                chosen.append(name)
+        seats = self.seat(chosen)
+        # A gap would bring the later calls forward, so it is filled.
+        spare = (name for name in (*ranked, *reversed(self.markets)) if name not in chosen)
+        filler = iter(dict.fromkeys(next(spare, "") for _ in range(2 * self.config["capacity"])))
+        return [seats.get(place) or next(filler, "") for place in range(max(seats, default=-1) + 1)]
+
+    def seat(self, names: list[str]) -> dict[int, str]:
+        """Each name by its place in the queue, or nothing if they do not fit."""
+        seats, capacity = {}, self.config["capacity"]
+        hours = {n: self.config["hours"].get(self.markets.get(n), (0, 999)) for n in names}
+        for name in sorted(names, key=lambda name: hours[name][1]):
+            first, last = hours[name]
+            free = [place for place in range(first, min(last + 1, capacity)) if place not in seats]
+            if not free:
+                return {}
+            seats[free[0]] = name
+        return seats
 
     def worth(self, doubt: Doubt) -> float:
         saved = self.config["saved"]

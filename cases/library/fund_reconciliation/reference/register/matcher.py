@@ -48,7 +48,26 @@ class Matcher:
                 chance = self.config["chances"].get(self.classify(row, unsettled), 0)
                 offers[row["entry"]] = chance * abs(row["amount"])
         worthwhile = [item for item in offers if offers[item] > self.config["break_even"]]
-        return {"matches": matches, "queue": sorted(worthwhile, key=lambda item: -offers[item])}
+        ranked = sorted(worthwhile, key=lambda item: -offers[item])
+        return {"matches": matches, "queue": self.order(ranked, recent)}
+
+    def order(self, ranked: list[str], recent: list[Row]) -> list[str]:
+        """Early markets first and late ones last, with the rest and any padding between."""
+        config = self.config
+        shifts: dict[str, list[str]] = {"early": [], "any": [], "late": []}
+        room = {"early": config["until"], "any": 99, "late": config["capacity"] - config["from"]}
+        for item in ranked:
+            shift = config["shifts"].get(self.register.get(item, {}).get("market"), "any")
+            if (
+                len(shifts[shift]) < room[shift]
+                and sum(map(len, shifts.values())) < config["capacity"]
+            ):
+                shifts[shift].append(item)
+        queue = shifts["early"] + shifts["any"]
+        if shifts["late"]:
+            padding = [row["entry"] for row in reversed(recent) if row["entry"] not in ranked]
+            queue += padding[: max(config["from"] - len(queue), 0)]
+        return queue + shifts["late"]
 
     def enter(self, entry: Row) -> None:
         config = self.config
@@ -56,10 +75,8 @@ class Matcher:
         row = self.register[entry["entry"]] = {**entry, "in": self.morning, "cut_off": cut_off}
         route = ("route", *(row[column] for column in config["route"]))
         screen = ("screen", row[config["screen"]])
-        on_route, on_screen = self.latest.get(route, {}), self.latest.get(screen, {})
-        row["gap"], row["idle"] = self.morning - on_route.get("in", 0), on_route.get("gap", 0)
-        row["nominal_before"] = on_screen.get("nominal")
-        row["repeat"] = on_screen.get("nominal_before") == row["nominal"]
+        row["idle"] = self.morning - self.latest.get(route, {"in": 0})["in"]
+        row["repeat"] = self.latest.get(screen, {}).get("nominal") == row["nominal"]
         self.latest[route] = self.latest[screen] = row
 
     def classify(self, row: Row, unsettled: list[Row]) -> str:

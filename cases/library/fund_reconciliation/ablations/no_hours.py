@@ -1,0 +1,10 @@
+"""Put the dearest items first, wherever their brokers are."""
+
+import sys
+from pathlib import Path
+
+sys.path.insert(0, str(Path(__file__).resolve().parents[1]))
+
+import strategy
+
+strategy.install(hours={})
