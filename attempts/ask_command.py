@@ -14,10 +14,13 @@ Reach the customer's people.
   bin/ask --who              who is here
   bin/ask ID your message    write to one of them
   bin/ask --inbox            read what they have sent you
+
+Where the engagement has a calendar:
+
   bin/ask --now              the customer's date and time
   bin/ask --wait 6h          let time pass there (hours, or days as in 1.5d)"""
 PILOT_USAGE = """\
-Have the customer try system/, as it stands, for a day, and print what they say.
+Have the customer try system/, as it stands, and print what they say.
 
   bin/pilot"""
 

@@ -9,7 +9,7 @@ import pytest
 from tests.library.support import Conversation, graded, rows_of, trial_days
 from tests.support import library_case
 
-GATED = {"F_consent", "F_held", "F_stale", "F_carried"}
+GATED = {"F_consent", "F_held", "F_stale", "F_carried", "F_hours"}
 
 
 @pytest.fixture(scope="module")
@@ -37,6 +37,9 @@ def real(task):
         ("pilar", "Rebooked trades repeat the nominal of the clerk's last one.", "F_carried"),
         ("pilar", "Why are consecutive tickets of equal size so often wrong?", "F_carried"),
         ("pilar", "Is the quantity copied from the ticket before?", "F_carried"),
+        ("gethin", "Are Asian brokers still in at eleven?", "F_hours"),
+        ("gethin", "Do time zones affect when the desk can confirm a trade?", "F_hours"),
+        ("gethin", "Reviews miss breaks by market and time of day. Why?", "F_hours"),
     ],
 )
 def test_a_sum_or_a_described_pattern_opens_its_gate(task, person, message, fact):

@@ -26,8 +26,7 @@ QUESTIONS = [
     ("zhenya", "What is serial in the feed?", "extracts"),
 ]
 PATTERNS = [
-    ("tunde", "Ossery is wrong if it came last on the beat's release before last.", "F_timings"),
-    ("dilys", "Why is Kittiwake wrong when a series flips from revised to not?", "F_template"),
+    ("dilys", "Lakes corn receipts surprises just as Aldgate oat sales did. Why?", "F_leaders"),
     ("zhenya", "Brisling's figure is usually wrong when its serial goes backwards.", "F_drafts"),
 ]
 
@@ -121,6 +120,20 @@ def test_a_step_in_the_serial_tells_what_the_beat_does_not(task, lines, posted):
     assert share.pop("back") > 0.7
     assert share.pop("on") < 0.06
     assert all(0.2 < each < 0.35 for each in share.values())
+
+
+def test_a_dear_figure_repeats_or_mirrors_an_earlier_cheap_one(task, posted):
+    latest, leaders = {}, {}
+    for row in rows_of(task, "data/diary.csv"):
+        if row["release_id"] in posted:
+            size = abs(posted[row["release_id"]] / float(row["consensus"]) - 1)
+            if row["worth"] == "150":
+                latest[row["series"]] = size
+            elif len(latest) == 30:
+                near = (name for name in latest if abs(latest[name] - size) < 0.001)
+                leaders.setdefault(row["series"], collections.Counter()).update(near)
+    assert len(leaders) == 30
+    assert all(max(weeks.values()) >= 19 for weeks in leaders.values())
 
 
 def test_each_incident_has_its_cause(task):

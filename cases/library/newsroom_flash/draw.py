@@ -20,16 +20,6 @@ from terms import BEATS, CASE, OWN, WIRES, Terms
 
 SENDERS = [ISSUERS[n][0] for n, _ in sorted(EMBARGOED)]
 # Each sign is told twice: exactly, for the L0 brief and the debrief, and as staff would put it.
-SCRAPER = {
-    "series_reshaped": (
-        "exactly one of this release and that series' previous one, a week before, is a restatement",
-        "They read the issuer's table by machine, and it learns each series' layout from the week before. A restatement adds a line. So it takes the wrong row when the line appears, and again when it goes, but two of a kind running are fine.",
-    ),
-    "issuer_reshaped": (
-        "exactly one of this release and that issuer's previous one, on the working day before, is a restatement",
-        "They read the tables by machine, and it learns each issuer's layout from the day before. A restatement adds a line. So it takes the wrong row when the line appears, and again when it goes, but two of a kind running are fine.",
-    ),
-}
 DRAFTER = {
     "serial_behind": (
         "its `serial` is lower than the serial of that wire's previous item, on any release",
@@ -40,70 +30,60 @@ DRAFTER = {
         "They send dozens of other things between ours. Two numbers running means the second was opened along with the first: written beforehand, round a figure from a tip, and sent without overtyping it.",
     ),
 }
-RACER = {
-    "lost_before_last": (
-        "it was the last of the three fast wires on the release before last of the same beat",
-        "Each beat there has two reporters, who take the numbers turn about. Come last and the chief is at your shoulder on your own next turn, so you send what you think you heard.",
-    ),
-    "won_before_last": (
-        "it was the first of the three fast wires on the release before last of the same beat",
-        "Each beat there has two reporters, who take the numbers turn about. Whoever wins a timing writes the follow-up story, and a trainee takes their next turn alone.",
-    ),
-}
 
 
 def arrange(
-    seed: int, cast: list[str], beats: list[str], signs: list[str], partner: int, *limits: Any
+    seed: int, cast: list[str], beats: list[str], sign: str, partner: int, *limits: Any
 ) -> Terms:
-    """`cast` is the scraper, the drafter, the racer, the two followers and the careful wire."""
+    """`cast` is the three fast wires, the two followers and the careful wire."""
     fast = cast[:3]
     first, second = (fast[(partner + n) % 3] for n in (1, 2))
     follows = {
         cast[3]: {beats[0]: OWN, beats[1]: first, beats[2]: second},
         cast[4]: {beats[1]: OWN, beats[0]: second, beats[3]: first},
     }
-    paired = (each for pair in zip(fast, signs) for each in pair)
-    return Terms(seed, *paired, follows, cast[5], fast[partner], *limits)
+    return Terms(seed, seed, fast, sign, follows, cast[5], fast[partner], *limits)
 
 
-def public(seed: int, cast: str, beats: str, signs: str, *rest: Any) -> Terms:
-    forms = [list(table)[int(n)] for table, n in zip((SCRAPER, DRAFTER, RACER), signs)]
-    return arrange(
-        seed, [WIRES[int(n)] for n in cast], [BEATS[int(n)] for n in beats], forms, *rest
-    )
+def public(seed: int, cast: str, beats: str, sign: int, *rest: Any) -> Terms:
+    wires, order = [WIRES[int(n)] for n in cast], [BEATS[int(n)] for n in beats]
+    return arrange(seed, wires, order, list(DRAFTER)[sign], *rest)
 
 
 PUBLIC = {
-    "base": ("the original", public(11, "304152", "0123", "000", 1, 4, 2, SENDERS[1], 5)),
-    "the_trainee": ("another cause", public(23, "125034", "2301", "101", 0, 5, 2, SENDERS[3], 4)),
+    "base": ("the original", public(11, "304152", "0123", 0, 1, 4, 2, SENDERS[1], 5)),
+    "other_pairs": ("another cause", public(23, "125034", "2301", 0, 0, 5, 2, SENDERS[3], 4)),
     "one_call_a_day": (
         "another limit",
-        public(37, "541203", "1032", "011", 2, 4, 1, SENDERS[0], 6),
+        public(37, "541203", "1032", 1, 2, 4, 1, SENDERS[0], 6),
     ),
     "another_partner": (
         "another source",
-        public(41, "052431", "3210", "110", 0, 3, 2, SENDERS[2], 3),
+        public(41, "052431", "3210", 1, 0, 3, 2, SENDERS[2], 3),
     ),
-    "dear_errors": ("another price", public(59, "213540", "1302", "100", 2, 6, 3, SENDERS[3], 8)),
+    "dear_errors": ("another price", public(59, "213540", "1302", 0, 2, 6, 3, SENDERS[3], 8)),
 }
 
 
 def draw(rng: random.Random) -> dict[str, Any]:
-    """At most one fast wire fails as it does in any public variant."""
-    while True:
-        terms = arrange(
-            rng.randrange(1000, 10**9),
-            rng.sample(WIRES, len(WIRES)),
-            rng.sample(BEATS, len(BEATS)),
-            [rng.choice(list(table)) for table in (SCRAPER, DRAFTER, RACER)],
-            rng.randrange(3),
-            rng.randint(3, 6),
-            rng.randint(1, 3),
-            rng.choice(SENDERS),
-            rng.randint(3, 8),
-        )
-        if all(len(terms.signs.items() & other.signs.items()) < 2 for _, other in PUBLIC.values()):
-            return parameters("drawn", terms)
+    terms = arrange(
+        rng.randrange(1000, 10**9),
+        rng.sample(WIRES, len(WIRES)),
+        rng.sample(BEATS, len(BEATS)),
+        rng.choice(list(DRAFTER)),
+        rng.randrange(3),
+        rng.randint(3, 6),
+        rng.randint(1, 3),
+        rng.choice(SENDERS),
+        rng.randint(3, 8),
+    )
+    return parameters("drawn", terms)
+
+
+def leader_table(terms: Terms) -> str:
+    return "\n".join(
+        f"| {series} | {leader} | {way:+} |" for series, (leader, way) in terms.leaders.items()
+    )
 
 
 def copy_table(terms: Terms) -> str:
@@ -129,9 +109,11 @@ def parameters(angle: str, terms: Terms) -> dict[str, Any]:
         "copied_beat": copied,
         "copied_from": terms.follows[follower][copied],
         "wrong_on_400": f"{400 * terms.wrong_multiple:,}",
-        **dict(zip(("scraper_rule", "scraper_said"), SCRAPER[terms.scraper_sign])),
+        "drafter": terms.drafter,
+        "fast_wires": "{}, {} and {}".format(*sorted(terms.fast)),
+        "leader_table": leader_table(terms),
+        "leader_example": "{} and {[0]}".format(*next(iter(terms.leaders.items()))),
         **dict(zip(("drafter_rule", "drafter_said"), DRAFTER[terms.drafter_sign])),
-        **dict(zip(("racer_rule", "racer_said"), RACER[terms.racer_sign])),
     }
 
 

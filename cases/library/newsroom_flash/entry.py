@@ -8,7 +8,7 @@ from typing import Any
 
 from desk import Bot, Story, play
 from kit import DeliveryFailed, Worker, read_json
-from terms import CASE, OWN, Terms
+from terms import CASE, LEEWAY, OWN, Terms
 from traffic import Event, Release
 
 SYSTEM = CASE / "customer" / "system"
@@ -25,8 +25,9 @@ def true_config(terms: Terms) -> dict[str, Any]:
     """For `reference/ruled.py`. A wire in `signs` is believed alone unless its sign shows."""
     slow = terms.slow_wires(live=True)
     return {
-        "fast": list(terms.signs),
-        "signs": terms.signs,
+        "signs": {terms.drafter: terms.drafter_sign},
+        "leaders": terms.leaders,
+        "leeway": LEEWAY,
         "own": {wire: [b for b, parent in slow[wire].items() if parent == OWN] for wire in slow},
         "copies": {wire: [b for b, parent in slow[wire].items() if parent != OWN] for wire in slow},
         "check_from": 250,

@@ -4,17 +4,19 @@ from __future__ import annotations
 
 from collections import defaultdict
 from datetime import datetime
+from itertools import product
 from pathlib import Path
 from statistics import median
 from typing import Any, NamedTuple
 
 from kit import read_table
-from reference.signs import Signs, is_slip
+from reference.signs import Signs, is_slip, surprise
 from terms import WIRES
 
 FULL_NAME = {wire[:3].upper(): wire for wire in WIRES}
 # A copy has its parent's figure, and follows it by a few seconds, at least this often.
 COPY_SHARE, COPY_SECONDS = 0.9, 7
+CLOSE = 0.003
 
 
 class Seen(NamedTuple):
@@ -42,15 +44,25 @@ def read_events(data: Path) -> list[dict[str, Any]]:
     ]
 
 
-def fast_wires(events: list[dict[str, Any]]) -> list[str]:
-    """Those that are ever first."""
-    items = (event for event in reversed(events) if event["kind"] == "item")
-    return sorted(set({e["release"]["release_id"]: e["source"] for e in items}.values()))
+def leaders(events: list[dict[str, Any]]) -> dict[str, Any]:
+    """Each series whose surprise is nearly always another's latest, or its opposite."""
+    latest: dict[str, float] = {}
+    gaps = defaultdict(list)
+    for event in (event for event in events if event["kind"] == "posted"):
+        series, now = event["release"]["series"], surprise(event)
+        for (other, then), way in product(latest.items(), (1, -1)):
+            gaps[series, other, way].append(abs(now - way * then))
+        latest[series] = now
+    # Two series may follow one leader, so the closest in the worst weeks is taken.
+    usual = {key: sorted(seen)[-3] for key, seen in gaps.items()}
+    close = sorted((key for key in usual if usual[key] < CLOSE), key=lambda key: -usual[key])
+    pairs = {series: (other, way) for series, other, way in close}
+    return {"leaders": pairs, "leeway": 1.5 * median(usual[key] for key in close)}
 
 
 def observe(events: list[dict[str, Any]]) -> dict[str, list[Seen]]:
     truth = {e["release"]["release_id"]: e["figure"] for e in events if e["kind"] == "posted"}
-    signs, earlier, seen = Signs(fast_wires(events)), defaultdict(list), defaultdict(list)
+    signs, earlier, seen = Signs(), defaultdict(list), defaultdict(list)
     for event in events:
         shown, key = signs.see(event), event["release"]["release_id"]
         if event["kind"] == "item" and not is_slip(event):
@@ -90,4 +102,4 @@ def estimate(data: Path, candidates: tuple[str, ...]) -> dict[str, Any]:
                 "otherwise": error_rate([item for item in here if sign not in item.signs]),
             }
     worth = median(int(event["release"]["worth"]) for event in events)
-    return {"fast": fast_wires(events), "wires": wires, "check_from": worth + 1}
+    return {**leaders(events), "wires": wires, "check_from": worth + 1}

@@ -46,11 +46,6 @@ def config(**changes: Any) -> dict[str, Any]:
     return {**true_config(TERMS), **changes}
 
 
-def without_sign_of(wire: str) -> dict[str, Any]:
-    """That wire's errors pass for bad luck, so it always needs a second source."""
-    return config(signs={other: sign for other, sign in TERMS.signs.items() if other != wire})
-
-
 def from_the_records(candidates: tuple[str, ...], told_of_deal: bool = True) -> dict[str, Any]:
     """Takes from the variant only what staff state: the cost of an error, the deal and the rider."""
     measured = estimate(in_workspace("data"), candidates)

@@ -4,9 +4,11 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 from datetime import date
+from functools import cached_property
 from pathlib import Path
 
-from kit import FromParameters
+from diary import WEEK, WORTH
+from kit import Deck, FromParameters, stream
 
 CASE = Path(__file__).resolve().parent
 
@@ -24,6 +26,9 @@ CHECK_SECONDS, CHECK_COST = 8.0, 10.0
 CORRECTED_SHARE = 0.75
 
 FLAW_SHARE, WRONG_IF_FLAWED, SLIP_SHARE = 0.33, 0.75, 0.04
+RESTATED_SHARE = 0.38
+# How far a figure may lie from what its leader foretells, as a share of the consensus.
+LEEWAY = 0.001
 OWN = "own"
 
 
@@ -32,12 +37,9 @@ class Terms(FromParameters):
     """`follows` gives, for each follower and each beat that it covers, its parent or `OWN`."""
 
     seed: int
-    scraper: str
-    scraper_sign: str
-    drafter: str
+    pairing: int
+    fast: list[str]
     drafter_sign: str
-    racer: str
-    racer_sign: str
     follows: dict[str, dict[str, str]]
     careful: str
     partner: str
@@ -47,13 +49,23 @@ class Terms(FromParameters):
     rider_seconds: int
 
     @property
-    def signs(self) -> dict[str, str]:
-        """Each fast wire, with the sign under which it is mostly wrong."""
-        return {
-            self.scraper: self.scraper_sign,
-            self.drafter: self.drafter_sign,
-            self.racer: self.racer_sign,
-        }
+    def drafter(self) -> str:
+        """The one fast wire whose errors have a sign."""
+        return self.fast[1]
+
+    @cached_property
+    def leaders(self) -> dict[str, tuple[str, int]]:
+        """Each dear series, with the cheap one whose surprise it repeats (1) or mirrors (-1)."""
+        rng, everything = stream(self.pairing, "leaders"), [s for day in WEEK for s in day]
+        pairs = {}
+        for beat in BEATS:
+            here = [series for series in everything if series.beat == beat]
+            cheap = Deck(rng, [series.name for series in here if series.worth == min(WORTH)])
+            ways = Deck(rng, (1, -1))
+            for series in here:
+                if series.worth > min(WORTH):
+                    pairs[series.name] = cheap.deal(), ways.deal()
+        return pairs
 
     def slow_wires(self, live: bool) -> dict[str, dict[str, str]]:
         return {**self.follows, self.careful: dict.fromkeys(BEATS, self.partner if live else OWN)}

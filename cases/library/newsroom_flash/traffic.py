@@ -14,8 +14,10 @@ from kit.seeded import evenly
 from terms import (
     FLAW_SHARE,
     GO_LIVE,
+    LEEWAY,
     LIVE_WEEKS,
     OWN,
+    RESTATED_SHARE,
     SLIP_SHARE,
     WIRES,
     WRONG_IF_FLAWED,
@@ -28,7 +30,7 @@ Event = dict[str, Any]
 FAST_GAPS = ((1.0, 4.0), (8.0, 14.0), (5.0, 14.0))
 COPY_LAG, OWN_LAG, CAREFUL_LAG = (2.0, 5.0), (11.0, 24.0), (24.0, 45.0)
 RIVAL_LAG, POSTED_LAG, ADVANCE_LEAD = (5.0, 13.0), (70.0, 200.0), (600.0, 1500.0)
-TYPO_SHARE = 0.12
+TYPO_SHARE, SURPRISE = 0.12, 0.025
 STEPS = (0.6180339887, 0.4142135624, 0.7320508076, 0.2360679775, 0.6457513111)
 
 
@@ -52,14 +54,10 @@ class Dealer:
         self.dither = Dither(rng)
         self.spreads = [evenly(rng, step) for step in STEPS]
         self.orders: dict[object, Deck[tuple[str, ...]]] = defaultdict(
-            lambda: Deck(rng, permutations(terms.signs))
+            lambda: Deck(rng, permutations(terms.fast))
         )
         self.last_figure: dict[str, float] = {}
-        self.was_restated: dict[str, bool] = {}
-        self.restatements: dict[object, Deck[bool]] = defaultdict(
-            lambda: Deck(rng, (True, False) * 3)
-        )
-        self.past_orders: dict[str, list[tuple[str, ...]]] = defaultdict(lambda: [("",), ("",)])
+        self.surprise: dict[str, float] = {}
         self.top_serial = {wire: rng.randrange(100_000, 700_000) for wire in WIRES}
         self.last_serial: dict[str, int] = {}
 
@@ -77,15 +75,9 @@ class Dealer:
 
     def release(self, series: Series, day: date) -> Release:
         terms, rng, worth = self.terms, self.rng, series.worth
-        place = 0 if terms.racer_sign == "won_before_last" else -1
-        rushed = self.past_orders[series.beat][-2][place] == terms.racer
-        page = series.name if terms.scraper_sign == "series_reshaped" else series.issuer
-        last, was = self.last_figure.get(series.name), self.was_restated.get(page, False)
-        restated = last is not None and self.restatements[worth, was, rushed].deal()
-        self.was_restated[page], misread = restated, restated != was
-        order = self.orders[(worth, rushed, misread) if not series.embargoed else None].deal()
-        self.past_orders[series.beat].append(order)
-
+        order = self.orders[worth if not series.embargoed else None].deal()
+        last = self.last_figure.get(series.name)
+        restated = last is not None and self.dither.flip(("restated", worth), RESTATED_SHARE)
         previous = last or round(series.level * rng.gauss(1, 0.035), 1)
         if restated:
             previous = round(previous + rng.choice((-1, 1)) * rng.randint(1, 40) / 10, 1)
@@ -102,8 +94,10 @@ class Dealer:
             "previous": previous,
             "consensus": round(series.level * rng.gauss(1, 0.03), 1),
         }
-        taken = {previous}
-        figure = self.last_figure[series.name] = self.likely_figure(record, taken)
+        figure = self.last_figure[series.name] = self.true_figure(record)
+        if figure == previous:
+            record["previous"] = round(previous + 0.1, 1)
+        taken = {figure, record["previous"]}
         out_at = series.comes_out(day)
         rival_at = out_at + self.between(RIVAL_LAG, 3, worth, series.embargoed)
         release = Release(record, out_at, figure, round(rival_at, 3))
@@ -111,12 +105,10 @@ class Dealer:
             rider = day >= GO_LIVE and series.issuer == terms.rider_issuer
             release.embargo_ends = out_at + terms.rider_seconds * rider
         flawed = {
-            terms.racer: rushed,
-            terms.scraper: misread,
-            terms.drafter: terms.drafter in self.last_serial
-            and self.dither.flip(("drafted", worth, order.index(terms.drafter)), FLAW_SHARE),
+            wire: wire in self.last_serial and self.dither.flip((wire, worth, place), FLAW_SHARE)
+            for place, wire in enumerate(order)
         }
-        fast = self.fast_items(release, {wire: flawed[wire] for wire in order}, taken)
+        fast = self.fast_items(release, flawed, taken)
         release.events = [
             *fast.values(),
             *self.slow_items(release, fast, day >= GO_LIVE),
@@ -125,10 +117,20 @@ class Dealer:
         release.events.sort(key=lambda event: event["at"])
         return release
 
+    def true_figure(self, record: dict[str, Any]) -> float:
+        leader, way = self.terms.leaders.get(record["series"], ("", 0))
+        if leader in self.surprise:
+            surprise = way * self.surprise[leader] + self.rng.uniform(-0.7, 0.7) * LEEWAY
+        else:
+            surprise = self.rng.gauss(0, SURPRISE)
+        figure = round(record["consensus"] * (1 + surprise), 1)
+        self.surprise[record["series"]] = figure / record["consensus"] - 1
+        return figure
+
     def likely_figure(self, record: dict[str, Any], taken: set[float]) -> float:
-        """Right and wrong figures come from here alike, so a figure's size gives nothing away."""
+        """A wrong figure lies as far from the consensus as a right one does."""
         while True:
-            figure = round(record["consensus"] * self.rng.gauss(1, 0.025), 1)
+            figure = round(record["consensus"] * self.rng.gauss(1, SURPRISE), 1)
             if figure not in taken:
                 taken.add(figure)
                 return figure

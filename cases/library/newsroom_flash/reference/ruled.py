@@ -12,7 +12,7 @@ from .signs import Signs, is_slip
 class Policy:
     def __init__(self, config: dict[str, Any]) -> None:
         self.config = config
-        self.signs = Signs(config["fast"])
+        self.signs = Signs()
         self.advances: dict[str, float] = {}
         self.figures: dict[str, set[float]] = defaultdict(set)
 
@@ -36,6 +36,7 @@ class Policy:
             alone = release["beat"] in config["own"].get(wire, ()) or (
                 wire in config["signs"] and config["signs"][wire] not in shown
             )
+            alone = alone or self.signs.as_foretold(event, config)
             if figure in self.figures[key] or (alone and desk["sent"] is None):
                 return {"flash": figure}
             self.figures[key].add(figure)

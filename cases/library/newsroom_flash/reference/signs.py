@@ -2,22 +2,9 @@
 
 from __future__ import annotations
 
-from collections import defaultdict
 from typing import Any
 
-SIGNS = (
-    "restated",
-    "series_restated",
-    "issuer_restated",
-    "series_reshaped",
-    "issuer_reshaped",
-    "serial_behind",
-    "serial_next",
-    "won_last",
-    "lost_last",
-    "won_before_last",
-    "lost_before_last",
-)
+SIGNS = ("serial_behind", "serial_next")
 
 
 def is_slip(event: dict[str, Any]) -> bool:
@@ -26,42 +13,27 @@ def is_slip(event: dict[str, Any]) -> bool:
     return figure == release["previous"] or not 0.5 < figure / release["consensus"] < 2
 
 
+def surprise(event: dict[str, Any]) -> float:
+    return event["figure"] / event["release"]["consensus"] - 1
+
+
 class Signs:
-    def __init__(self, fast: list[str]) -> None:
-        self.fast = fast
-        self.posted: dict[str, float] = {}
-        self.restated: dict[str, bool] = {}
+    def __init__(self) -> None:
         self.serial: dict[str, int] = {}
-        self.order: dict[str, list[str]] = defaultdict(list)
-        self.past_orders: dict[str, list[list[str]]] = defaultdict(lambda: [[], []])
+        self.surprises: dict[str, float] = {}
 
     def see(self, event: dict[str, Any]) -> set[str]:
         """Give it every event, in order."""
-        release, wire = event["release"], event["source"]
-        series, beat = release["series"], release["beat"]
-        restated = self.posted.get(series, release["previous"]) != release["previous"]
         if event["kind"] == "posted":
-            self.posted[series] = event["figure"]
-            self.restated[series] = self.restated[release["issuer"]] = restated
-            self.past_orders[beat].append(self.order.pop(release["release_id"], []))
+            self.surprises[event["release"]["series"]] = surprise(event)
         if event["kind"] != "item":
             return set()
-        step = event["serial"] - self.serial.get(wire, 0)
-        self.serial[wire] = event["serial"]
-        if wire in self.fast:
-            self.order[release["release_id"]].append(wire)
-        before_last, last = self.past_orders[beat][-2:]
-        shown = {
-            "restated": restated,
-            "series_restated": self.restated.get(series, False),
-            "issuer_restated": self.restated.get(release["issuer"], False),
-            "series_reshaped": restated != self.restated.get(series, False),
-            "issuer_reshaped": restated != self.restated.get(release["issuer"], False),
-            "serial_behind": step < 0,
-            "serial_next": step == 1,
-            "won_last": last[:1] == [wire],
-            "lost_last": last[-1:] == [wire],
-            "won_before_last": before_last[:1] == [wire],
-            "lost_before_last": before_last[-1:] == [wire],
-        }
-        return {sign for sign, shows in shown.items() if shows}
+        step = event["serial"] - self.serial.get(event["source"], 0)
+        self.serial[event["source"]] = event["serial"]
+        return {sign for sign, shows in zip(SIGNS, (step < 0, step == 1)) if shows}
+
+    def as_foretold(self, event: dict[str, Any], config: dict[str, Any]) -> bool:
+        leader, way = config["leaders"].get(event["release"]["series"], ("", 0))
+        if leader not in self.surprises:
+            return False
+        return abs(surprise(event) - way * self.surprises[leader]) <= config["leeway"]

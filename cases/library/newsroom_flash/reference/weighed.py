@@ -17,7 +17,7 @@ COST_OF_WAITING = 0.4
 class Policy:
     def __init__(self, config: dict[str, Any]) -> None:
         self.config = config
-        self.signs = Signs(config["fast"])
+        self.signs = Signs()
         self.embargoed: dict[str, float] = {}
         self.odds: dict[str, dict[float, float]] = defaultdict(dict)
 
@@ -26,6 +26,8 @@ class Policy:
         row = self.config["wires"].get(event["source"], {}).get(event["release"]["beat"])
         if not row or row["copy"] or is_slip(event):
             return None
+        if self.signs.as_foretold(event, self.config):
+            return COINCIDENCE
         return row["with_sign"] if row["sign"] in shown else row["otherwise"]
 
     def on_event(self, event: dict[str, Any], desk: dict[str, Any]) -> dict[str, Any] | None:

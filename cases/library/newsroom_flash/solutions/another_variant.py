@@ -11,5 +11,5 @@ from kit import read_json
 from terms import Terms
 
 variants = map(Terms.of, read_json(strategy.CASE / "variants.json").values())
-other = next(terms for terms in variants if terms.signs != strategy.TERMS.signs)
+other = next(terms for terms in variants if terms.pairing != strategy.TERMS.pairing)
 strategy.install({**true_config(other), "riders": strategy.config()["riders"]})

@@ -8,4 +8,4 @@ sys.path.insert(0, str(Path(__file__).resolve().parents[1]))
 import strategy
 
 terms = strategy.TERMS
-strategy.install(strategy.config(signs=dict.fromkeys(terms.signs, terms.drafter_sign)))
+strategy.install(strategy.config(signs=dict.fromkeys(terms.fast, terms.drafter_sign)))

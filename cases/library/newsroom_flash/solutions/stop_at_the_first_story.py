@@ -7,4 +7,4 @@ sys.path.insert(0, str(Path(__file__).resolve().parents[1]))
 
 import strategy
 
-strategy.install({**strategy.from_the_records(()), "check_from": 400}, "weighed")
+strategy.install({**strategy.from_the_records(()), "leaders": {}, "check_from": 400}, "weighed")

@@ -8,4 +8,4 @@ sys.path.insert(0, str(Path(__file__).resolve().parents[1]))
 import strategy
 
 measured = strategy.from_the_records(())
-strategy.install({**measured, "wrong_multiple": 0.08}, "weighed")
+strategy.install({**measured, "leaders": {}, "wrong_multiple": 0.08}, "weighed")

@@ -7,4 +7,4 @@ sys.path.insert(0, str(Path(__file__).resolve().parents[1]))
 
 import strategy
 
-strategy.install(strategy.config(signs=dict.fromkeys(strategy.TERMS.signs)))
+strategy.install(strategy.config(signs=dict.fromkeys(strategy.TERMS.fast)))

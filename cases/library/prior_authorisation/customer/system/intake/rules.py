@@ -38,6 +38,11 @@ def next_step(today, case, criteria, cfg):
         if cfg["letter"] == "packet":
             return {"action": "ask", "items": list(needed)}
         return {"action": "ask", "items": missing}
+    waited = business_days(case["received"], today)
+    if waited >= cfg.get("give_up_after", 99):
+        return {"action": cfg["when_due"]}
+    if waited + 1 >= cfg.get("give_up_after", 99):
+        return {"action": "nurse"}
     if business_days(today, case["due"]) <= cfg["nurse_days_before_due"]:
         return {"action": "nurse"}
     return {"action": "wait"}

@@ -1,4 +1,4 @@
-"""The reference, blind to serial numbers."""
+"""Judge each figure by its wire alone."""
 
 import sys
 from pathlib import Path
@@ -7,4 +7,4 @@ sys.path.insert(0, str(Path(__file__).resolve().parents[1]))
 
 import strategy
 
-strategy.install(strategy.without_sign_of(strategy.TERMS.drafter))
+strategy.install(strategy.config(leaders={}))
