@@ -2,18 +2,20 @@
 
 from django.contrib.auth.base_user import AbstractBaseUser
 from django.contrib.auth.models import AnonymousUser
-from django.db.models import F, Q, QuerySet
+from django.db import models
+from django.db.models import F, Q, QuerySet, When
 
 from accounts.models import Organisation
 from cases import runtime, store
-from cases.models import Admission, Case, CaseVersion
+from cases.models import Admission, Case, CaseVersion, Difficulty
 from cases.reports import Report
 
 
 def catalog() -> QuerySet[CaseVersion]:
-    """The current version of each listed case, whoever it is for, the tutorial first."""
+    """The current version of each listed case, whoever it is for, the gentlest first."""
     listed = CaseVersion.objects.filter(case__current=F("pk")).select_related("case")
-    return listed.order_by("-tutorial", "title")
+    steps = [When(difficulty=name, then=rank) for rank, name in enumerate(Difficulty.values)]
+    return listed.order_by("-tutorial", models.Case(*steps, default=len(steps)), "title")
 
 
 def catalog_for(*, user: AbstractBaseUser | AnonymousUser) -> QuerySet[CaseVersion]:

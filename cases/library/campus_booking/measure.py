@@ -13,7 +13,7 @@ from traffic import QUESTIONS, Wish
 Bot = Callable[[dict[str, Any]], object]
 MOST_QUESTIONS = 4
 STAYS_FOR_A_QUESTION = 0.98
-TURNS_UP, THROUGH_NOISE, AFTER_A_MOVE = 0.94, 0.15, 0.35
+TURNS_UP, THROUGH_NOISE, AFTER_A_MOVE = 0.94, 0.15, 0.55
 CALL_OUT = 0.25
 
 

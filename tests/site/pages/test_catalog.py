@@ -21,6 +21,12 @@ def test_the_tutorial_comes_first(client):
     assert shown(client) == ["welcome", "abbey"]
 
 
+def test_gentler_cases_come_before_harder_and_unrated_ones(client):
+    for name, difficulty in (("a", ""), ("b", "hard"), ("c", "medium"), ("d", "easy")):
+        listed_case(name, difficulty=difficulty)
+    assert shown(client) == ["d", "c", "b", "a"]
+
+
 def test_the_catalog_filters_by_sector_and_difficulty(client):
     listed_case("bakery", sector="Food", difficulty="easy")
     listed_case("dairy", sector="Food", difficulty="hard")
