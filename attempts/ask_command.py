@@ -21,6 +21,7 @@ Where the engagement has a calendar:
   bin/ask --wait 6h          let time pass there (hours, or days as in 1.5d)"""
 PILOT_USAGE = """\
 Have the customer try system/, as it stands, and print what they say.
+They can spare only a few trials.
 
   bin/pilot"""
 

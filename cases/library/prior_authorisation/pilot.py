@@ -27,7 +27,7 @@ def run(workspace: str, day: int) -> dict[str, Any]:
         pulled = f"{SUPERVISOR}: We pulled it. The daily run {failures[0]}.\n{failures[0].detail}"
         return {"feedback": pulled.strip()}
     notes = [
-        f"{SUPERVISOR}: We gave it a week's requests from September, and followed them to the end.",
+        f"{SUPERVISOR}: We gave it a week of September's requests that aren't in your extracts, and followed them to the end.",
         *alarms(files),
         *waits(files),
         *second_looks(files),

@@ -32,7 +32,7 @@ OFFICES = tuple(f"P{number}" for number in range(204, 414, 7))
 SITTING_MINUTES, WINDOW_DAYS = 15, 7
 # The chance that a paper's current copy fails its criterion.
 SOUND_RISK, OVERTAKEN_RISK = 0.005, 0.85
-INNOCENT_RISK, SUSPECT_RISK, FORMALITY_RISK = 0.01, 0.7, 0.05
+INNOCENT_RISK, SUSPECT_RISK, FORMALITY_RISK = 0.01, 0.75, 0.05
 
 
 class Procedure(NamedTuple):

@@ -28,7 +28,7 @@ from terms import (
 )
 
 # Out of every 20 requests, how many lack none, one and two of the papers that offices know to send.
-GAPS = {0: 6, 1: 11, 2: 3}
+GAPS = {0: 5, 1: 12, 2: 3}
 NEW_ITEM_SENT, ADVERSE_SENT, OVERTAKEN_PER_PAPER = 0.6, 0.05, 0.07
 PAPER_AGES, CLAIM_AGES = (16, 96), (9, 103)
 
