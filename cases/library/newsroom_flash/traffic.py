@@ -9,7 +9,7 @@ from itertools import permutations
 from typing import Any
 
 from diary import WEEK, Series
-from kit import Deck, Dither, stream
+from kit import Deck, Dither, stream, weighted_deck
 from kit.seeded import evenly
 from terms import (
     FLAW_SHARE,
@@ -53,8 +53,12 @@ class Dealer:
         self.rng = rng = stream(terms.seed, label)
         self.dither = Dither(rng)
         self.spreads = [evenly(rng, step) for step in STEPS]
+        # The drafter is first only one time in seven.
+        orders = {
+            order: 1 if order[0] == terms.drafter else 3 for order in permutations(terms.fast)
+        }
         self.orders: dict[object, Deck[tuple[str, ...]]] = defaultdict(
-            lambda: Deck(rng, permutations(terms.fast))
+            lambda: weighted_deck(rng, orders)
         )
         self.last_figure: dict[str, float] = {}
         self.surprise: dict[str, float] = {}
