@@ -6,7 +6,7 @@ PEOPLE = """\
 - Work only inside this workspace.
 - `bin/ask --who` lists the customer's people, and `bin/ask <id> "your question"` writes to one. \
 `bin/ask --help` has the rest."""
-TRIAL = "- `bin/pilot` has the customer try `system/`, as it stands, for a day. Days on offer: {}."
+TRIAL = "- `bin/pilot` has the customer try `system/`, as it stands. Trials on offer: {}."
 SHIPPING = """\
 - `system/` goes into production exactly as you leave it, and is called through the entry points \
 that `system/README.md` describes.
