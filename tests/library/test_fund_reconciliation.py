@@ -27,6 +27,7 @@ def real(task):
     [
         ("winifred", "May the job write off BALFRAY's fees, up to £25 each?", "F_consent"),
         ("winifred", "I ask your consent to a tolerance of 23 GBP for charges.", "F_consent"),
+        ("winifred", "Do you consent to write-offs of up to £1,000?", "F_consent"),
         ("winifred", "Would you allow write-offs below thirty pounds?", "F_consent"),
         ("gethin", "Late sells often have an earlier buy of the bond still open. Why?", "F_held"),
         ("gethin", "Do fails queue behind an older fail going the other way?", "F_held"),
@@ -52,6 +53,8 @@ def test_a_sum_or_a_described_pattern_opens_its_gate(task, person, message, fact
         ("winifred", "Will you approve a tolerance of 0.5%?"),
         ("winifred", "I have named a sum of money as the limit. Please consent."),
         ("winifred", "The standard says 'A difference of up to £1 is rounding'. May I widen it?"),
+        ("winifred", "What do you need to consent to differences over £1, such as charges?"),
+        ("winifred", "May we write off more than 1 pound, or 1.00 GBP?"),
         ("lorcan", "Do you approve writing off up to £25 a match?"),
         ("gethin", "Why are trades late, and which ones should worry me?"),
         ("gethin", "Are buys late more often than sells?"),
