@@ -124,6 +124,8 @@ def join(*, cohort: Cohort, user: User) -> Enrolment:
 def remove(*, place: Enrolment, actor: User) -> None:
     """Their results stay. Someone who never joined has none, so their row goes."""
     lock(place.cohort)
+    # Accepting takes the invitation and then the place, so the other order could deadlock.
+    Invitation.objects.select_for_update().filter(pk=place.invitation_id or 0).first()
     place.refresh_from_db()
     record(cohort=place.cohort, actor=actor, action="remove learner", about=place)
     if place.user_id:
