@@ -54,7 +54,7 @@ def scan_and_publish(job: Job, progress: jobs.Progress) -> None:
         progress.keep(findings=kept, count=len(found), fingerprint=fingerprint)
         return
     if found:
-        reason += f" Accepted {len(found)} findings of the scan: {arguments['accepted_because']}"
+        reason += f" Accepted the scan's findings ({len(found)}): {arguments['accepted_because']}"
     organisation = Organisation.objects.filter(pk=arguments["organisation"]).first()
     if arguments["organisation"] and not organisation:
         raise Refused(_("That organisation no longer exists."))

@@ -80,7 +80,7 @@ def seal(arguments: Namespace) -> int:
     if arguments.json:
         print_json({"id": version.case_id, "sealed": names, "dropped": len(draws) - len(names)})
     else:
-        print(f"Sealed {len(names)} tasks of {version}: {', '.join(names)}")
+        print(f"New sealed tasks of {version}: {', '.join(names)}")
     return 0
 
 

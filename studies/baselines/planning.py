@@ -175,12 +175,14 @@ class Reach:
     per_arm: int
     # None with too few people or scenarios for any interval.
     difference: float | None
+    lacks_scenarios: bool
     is_planned: bool
 
 
 def reach(*, protocol: Protocol) -> list[Reach]:
     """The smallest gap to a model that the planned sample could find, and samples near it."""
     planned, found = protocol.planned_people, []
+    lacks_scenarios = len(protocol.cases) < statistics.FEWEST
     for people in sorted({max(1, planned // 2), planned, planned * 2, planned * 4}):
         per_arm = people // len(protocol.arms)
         difference = statistics.detectable_difference(
@@ -189,5 +191,5 @@ def reach(*, protocol: Protocol) -> list[Reach]:
             scenarios=len(protocol.cases),
             tasks_per_scenario=protocol.tasks_per_case,
         )
-        found.append(Reach(people, per_arm, difference, people == planned))
+        found.append(Reach(people, per_arm, difference, lacks_scenarios, people == planned))
     return found

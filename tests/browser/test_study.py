@@ -60,7 +60,7 @@ def launch(page):
         page.check(f"[name=cases][value={case_id}]")
     assert serious_findings(page) == []
     press(page, "Save the draft")
-    expect(page.locator("#reach")).to_contain_text("Too few")
+    expect(page.locator("#reach")).to_contain_text("Too few scenarios")
     press(page, "Launch the study")
     expect(page.locator("#status")).to_have_text("Running")
     return page.get_by_label("The study's link").input_value()

@@ -76,7 +76,9 @@ def test_a_wrong_protocol_is_shown_again_with_its_cause(lab, changes, cause):
 
 def test_the_draft_says_what_it_could_detect(lab):
     few = lab.client.get(lab.draft().get_absolute_url())
-    assert "points" not in text_of(few, "reach")
+    assert "points" not in text_of(few, "reach") and "Too few scenarios" in text_of(few, "reach")
+    small = lab.client.get(lab.draft(cases=list("abcdefgh"), planned_people=4).get_absolute_url())
+    assert text_of(small, "reach").count("Too few people") == 2
     reach = planning.reach(protocol=lab.draft(cases=list("abcdefgh")).protocol)
     differences = [each.difference for each in reach]
     assert [each.people for each in reach] == [10, 20, 40, 80]
