@@ -28,7 +28,11 @@ PATTERNS = [
     ("darlene", "F_rounds", "Why does each office answer on an eight-day cycle?"),
     ("darlene", "F_rounds", "The dates on which P218 replied are evenly spaced. Why is that?"),
     ("yolanda", "F_sittings", "Why do gaps fail less after an office sent requests minutes apart?"),
-    ("yolanda", "F_sittings", "Why are missing papers fine after batches, but fail after a single?"),
+    (
+        "yolanda",
+        "F_sittings",
+        "Why are missing papers fine after batches, but fail after a single?",
+    ),
     ("yolanda", "F_sittings", "Why would a gap fail following a lone request and not a burst?"),
     ("imelda", "F_overtaken", "Why do papers fail if pharmacy follows specialist in 7 days?"),
     ("imelda", "F_overtaken", "Findings flip on a prescription the week after a specialist."),
