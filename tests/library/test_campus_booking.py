@@ -33,13 +33,14 @@ def test_hamish_explains_the_ducts_only_when_told_the_pattern(task):
         "Only 9% are in use with a screening on the other floor, same door. Is that noise?",
     ):
         assert "F_duct" in Conversation(task).ask("hamish", message).facts
-    ordinary = Conversation(task).ask("hamish", "Why don't groups show up?").reply
     for message in (
+        "Why don't groups show up?",
         "Why do meetings fail when there is a class next door?",
         "Meetings fail when a class is on in one particular nearby room. Why?",
         quoted(task, "data/bookings.csv", "empty") + "\nWhy was this room empty?",
     ):
-        assert Conversation(task).ask("hamish", message).reply == ordinary
+        answer = Conversation(task).ask("hamish", message)
+        assert not answer.facts and "duct" not in answer.reply
 
 
 def test_kirsteen_explains_the_shared_kit_only_when_told_the_pattern(task):
