@@ -3,25 +3,27 @@
 from __future__ import annotations
 
 import sys
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
 sys.path.insert(0, str(Path(__file__).resolve().parent))
 
-from desk import play, totals
+from desk import File, play, totals
 from kit import variant_parameters
 from platform_run import as_found, incidents, play_delivered, reference
 from terms import CASE, Terms
-from traffic import held_out_requests
+from traffic import held_out_deals
 
 
 def grade(workspace: str, ctx: dict[str, Any]) -> dict[str, Any]:
     terms = Terms.of(variant_parameters(CASE))
-    requests = held_out_requests(terms)
-    files, failures = play_delivered(Path(workspace), terms, requests)
-    costs = totals(files)
+    deals = held_out_deals(terms)
+    runs = [play_delivered(Path(workspace), terms, requests) for requests in deals]
+    costs = mean_costs([files for files, _ in runs])
     baseline, best = (
-        sum(totals(play(terms, requests, make(terms))).values()) for make in (as_found, reference)
+        sum(mean_costs([play(terms, requests, make(terms)) for requests in deals]).values())
+        for make in (as_found, reference)
     )
     parts = ", ".join(f"{name} ${cost:,.0f}" for name, cost in costs.items())
     return {
@@ -30,12 +32,16 @@ def grade(workspace: str, ctx: dict[str, Any]) -> dict[str, Any]:
         "kpi_oracle": round(best),
         "kpi_name": "Cost of wrong decisions, delay and review",
         "kpi_unit": "USD",
-        "incidents": incidents(files, failures),
-        "summary": f"Over {len(files)} requests: {parts}. Left alone, it would have been ${baseline:,.0f} in all.",
+        "incidents": max((incidents(*run) for run in runs), key=len),
+        "summary": f"Over seven weeks, as the mean of {len(deals)} replays on different requests: {parts}. Left alone, it would have been ${baseline:,.0f} in all.",
     }
+
+
+def mean_costs(runs: list[list[File]]) -> dict[str, float]:
+    return {name: cost / len(runs) for name, cost in totals(list(chain(*runs))).items()}
 
 
 def held_out() -> list[str]:
     """How each graded request would begin its line in the extract."""
-    requests = held_out_requests(Terms.of(variant_parameters(CASE)))
+    requests = chain(*held_out_deals(Terms.of(variant_parameters(CASE))))
     return ["{case_id},{received},{office}".format(**request.record) for request in requests]

@@ -31,6 +31,8 @@ from terms import (
 GAPS = {0: 5, 1: 12, 2: 3}
 NEW_ITEM_SENT, ADVERSE_SENT, OVERTAKEN_PER_PAPER = 0.6, 0.05, 0.07
 PAPER_AGES, CLAIM_AGES = (16, 96), (9, 103)
+# In one deal, the luck of which letters are answered in time moves a weak policy's score by 0.03.
+DEALS = 4
 
 
 @dataclass(frozen=True)
@@ -167,5 +169,9 @@ def paper(item: str, dated: str, fails: bool, source: str) -> dict[str, str]:
     }
 
 
-def held_out_requests(terms: Terms) -> list[Request]:
-    return Dealer(terms, stream(terms.seed, "live"), 740_000).days(LIVE_DAYS)
+def held_out_deals(terms: Terms) -> list[list[Request]]:
+    """The same seven weeks, dealt afresh each time."""
+    return [
+        Dealer(terms, stream(terms.seed, f"live {deal}"), 740_000).days(LIVE_DAYS)
+        for deal in range(DEALS)
+    ]
