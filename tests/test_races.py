@@ -12,9 +12,9 @@ import pytest
 from django.db import connection, transaction
 from django.utils import timezone
 
-from accounts import forgetting, organisations, tokens
+from accounts import forgetting, invitations, organisations, tokens
 from accounts.errors import Refused as AccountRefused
-from accounts.models import Membership, Organisation, Token, User
+from accounts.models import Invitation, Membership, Organisation, Token, User
 from agents.coding import access, working
 from agents.coding.models import Charge, Direction, SetUp
 from attempts import log, signals
@@ -26,8 +26,10 @@ from curation import jobs, regrading
 from curation.models import Job
 from leaderboard import keeping
 from leaderboard.models import Practice
+from studies.cohorts.roster.reading import Person
+from studies.cohorts.services import people
 from tests.attempts.pages.support import listed_case, person, recorded
-from tests.studies.cohorts.support import till
+from tests.studies.cohorts.support import School, till
 
 pytestmark = [
     pytest.mark.django_db(transaction=True),
@@ -202,3 +204,14 @@ def test_the_last_two_owners_cannot_both_leave_and_nobodys_attempt_waits_on_them
     assert not overlap(check, in_transaction(recorded, member.user, mill, 1, organisation=acme))
     with pytest.raises(AccountRefused, match="only owner"):
         overlap(*(partial(organisations.remove, membership=o, actor=o.user) for o in owners))
+
+
+def test_someone_who_is_removed_while_accepting_ends_up_joined_and_removed():
+    school, bo = School(), person("bo")
+    given = {"cohort": school.cohort, "actor": school.instructor, "site_url": ""}
+    people.enrol(people=[Person("bo@example.org", "Bo")], **given)
+    place, token = school.cohort.enrolments.get(), Invitation.objects.get().token
+    begin_accepting = partial(Invitation.objects.update, made_an_account=True)
+    with overlapping(begin_accepting, partial(people.remove, place=place, actor=school.instructor)):
+        invitations.accept(token=token, user=bo)
+    assert school.cohort.enrolments.exclude(removed_at=None).get().user == bo

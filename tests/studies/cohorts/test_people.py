@@ -1,16 +1,11 @@
 """Getting into a cohort, and out of it."""
 
 import json
-import threading
-import time
-from concurrent.futures import ThreadPoolExecutor
 
-import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
-from django.db import connection
 from django.urls import reverse
 
-from accounts import invitations, mail, organisations
+from accounts import mail, organisations
 from accounts.models import AuditEntry, Invitation, Membership
 from studies.cohorts import personal
 from studies.cohorts.models import Comment, Enrolment
@@ -108,32 +103,6 @@ def test_removing_someone_who_never_joined_ends_their_invitation(school):
     enrol(school, "bo@example.org")
     school.post("remove", Enrolment.objects.get().pk)
     assert not Enrolment.objects.exists() and not Invitation.objects.exists()
-
-
-@pytest.mark.django_db(transaction=True)
-def test_someone_who_is_removed_while_accepting_ends_up_joined_and_removed(school, monkeypatch):
-    enrol(school, "bo@example.org")
-    place, bo = Enrolment.objects.select_related("invitation").get(), person("bo")
-    accepting, join = threading.Event(), organisations.join
-
-    def join_slowly(**given):
-        accepting.set()
-        time.sleep(0.5)
-        return join(**given)
-
-    def accept():
-        try:
-            invitations.accept(token=place.invitation.token, user=bo)
-        finally:
-            connection.close()
-
-    monkeypatch.setattr(organisations, "join", join_slowly)
-    with ThreadPoolExecutor(1) as thread:
-        accepted = thread.submit(accept)
-        assert accepting.wait(30)
-        school.post("remove", place.pk)
-        accepted.result()
-    assert Enrolment.objects.exclude(removed_at=None).get().user == bo
 
 
 def test_a_person_can_export_and_erase_what_cohorts_hold(school):
