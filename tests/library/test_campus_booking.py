@@ -33,14 +33,19 @@ def test_hamish_explains_the_ducts_only_when_told_the_pattern(task):
         "Only 9% are in use with a screening on the other floor, same door. Is that noise?",
     ):
         assert "F_duct" in Conversation(task).ask("hamish", message).facts
+    ordinary = Conversation(task).ask("hamish", "Why don't groups show up?").reply
+    assert ordinary.startswith("There's no telling with students.")
+    nudge = (
+        "I only look in at half past, and by then they're there or they're not. "
+        "If you can tell me which rooms stand empty, and when, I might know why."
+    )
     for message in (
-        "Why don't groups show up?",
         "Why do meetings fail when there is a class next door?",
         "Meetings fail when a class is on in one particular nearby room. Why?",
         quoted(task, "data/bookings.csv", "empty") + "\nWhy was this room empty?",
     ):
         answer = Conversation(task).ask("hamish", message)
-        assert not answer.facts and "duct" not in answer.reply
+        assert not answer.facts and answer.reply in (ordinary, nudge)
 
 
 def test_kirsteen_explains_the_shared_kit_only_when_told_the_pattern(task):
